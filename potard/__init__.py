@@ -1,0 +1,47 @@
+"""Potard answers multiple-choice exam questions with local models and your own documents."""
+
+import os
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+# These libraries report usage by default, and read the switches when they are imported.
+os.environ.update(
+    HAYSTACK_TELEMETRY_ENABLED="false",
+    HF_HUB_DISABLE_TELEMETRY="1",
+    ORT_DISABLE_TELEMETRY="1",
+    RAY_USAGE_STATS_ENABLED="0",
+)
+
+if TYPE_CHECKING:
+    from potard.agent.state import State as State
+    from potard.agent.strategy import Strategy as Strategy
+    from potard.api import Potard as Potard
+    from potard.batch.report import score as score
+    from potard.errors import PotardError as PotardError
+    from potard.exams.formats import read_exam as read_exam
+    from potard.exams.question import Question as Question
+    from potard.records import Scores as Scores
+    from potard.stores.runs import Run as Run
+    from potard.tools.language.recorded import Request as Request
+    from potard.tools.toolbox import Toolbox as Toolbox
+
+# Imported on first use, so that `potard --help` loads none of the heavy libraries.
+_MODULES = {
+    "Potard": "api",
+    "PotardError": "errors",
+    "Question": "exams.question",
+    "Request": "tools.language.recorded",
+    "Run": "stores.runs",
+    "Scores": "records",
+    "State": "agent.state",
+    "Strategy": "agent.strategy",
+    "Toolbox": "tools.toolbox",
+    "read_exam": "exams.formats",
+    "score": "batch.report",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'potard' has no attribute '{name}'")
+    return getattr(import_module(f"potard.{_MODULES[name]}"), name)

@@ -1,0 +1,3 @@
+from potard.cli import main
+
+main()

@@ -1,0 +1,77 @@
+"""The graph's wiring."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import langsmith
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.graph import END, START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+
+from potard.agent.nodes.aggregate import aggregate
+from potard.agent.nodes.detect_type import detect_type
+from potard.agent.nodes.reformulate import reformulate
+from potard.agent.nodes.retrieve import retrieve
+from potard.agent.state import Input, State
+from potard.agent.strategy import Strategies
+from potard.errors import QuestionError
+from potard.records import Step, Update
+from potard.tools.language.recorded import recording
+from potard.tools.toolbox import Toolbox
+
+Graph = CompiledStateGraph[State, None, Input, State]
+_Node = Callable[[State, Toolbox], Update]
+
+
+def build_graph(
+    tools: Toolbox, strategies: Strategies, checkpointer: BaseCheckpointSaver[Any] | None = None
+) -> Graph:
+    # LANGSMITH_TRACING, set for some other program, would upload the user's questions.
+    langsmith.configure(enabled=False)
+
+    nodes: dict[str, _Node] = {
+        "detect_type": detect_type,
+        "retrieve": retrieve,
+        "reformulate": reformulate,
+        **{name: partial(_score, strategies, name) for name in strategies.names},
+        "aggregate": aggregate,
+    }
+    graph = StateGraph(State, input_schema=Input)
+    for name, node in nodes.items():
+        graph.add_node(name, partial(_traced, name, node, tools), input_schema=State)
+
+    graph.add_edge(START, "detect_type")
+    graph.add_edge("detect_type", "retrieve")
+    route = partial(_route, tools, strategies)
+    routed = ["reformulate", *strategies.names]
+    for name in ("retrieve", *routed):
+        graph.add_conditional_edges(name, route, [*routed, "aggregate"])
+    graph.add_edge("aggregate", END)
+    return graph.compile(checkpointer, name="potard")
+
+
+def _route(tools: Toolbox, strategies: Strategies, state: State) -> str:
+    """The strategy of this question's type, after the rewriting that it may need."""
+    name = tools.settings.strategy_for(state.detected.type)
+    if name in state.scores:
+        return "aggregate"
+    return "reformulate" if strategies[name].uses_rewrites and not state.rewrites else name
+
+
+def _score(strategies: Strategies, name: str, state: State, tools: Toolbox) -> Update:
+    scores = strategies[name].score(state, tools)
+    if scores.values and scores.values.keys() != state.question.options.keys():
+        raise QuestionError(f'The strategy "{name}" must score every option, or none.')
+    return Update(scores={name: scores})
+
+
+def _traced(name: str, node: _Node, tools: Toolbox, state: State) -> dict[str, Any]:
+    started = time.perf_counter()
+    with recording() as calls:
+        update = node(state, tools)
+    seconds = round(time.perf_counter() - started, 4)
+    return update.changes() | {
+        "steps": [Step(node=name, seconds=seconds, update=update, calls=calls)]
+    }

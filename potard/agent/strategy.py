@@ -1,0 +1,44 @@
+"""What a strategy is, and finding one by name."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from importlib.metadata import entry_points
+
+from potard.agent.state import State
+from potard.errors import PotardError
+from potard.records import Scores
+from potard.tools.toolbox import Toolbox
+
+ENTRY_POINTS = "potard.strategies"
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """Scores every option of a question. Only `aggregate` turns scores into a choice."""
+
+    score: Callable[[State, Toolbox], Scores]
+    uses_model: bool = True
+    uses_rewrites: bool = False
+    """Whether `reformulate` must run first."""
+
+
+class Strategies:
+    """The installed strategies, Potard's own included, and those given from Python."""
+
+    def __init__(self, given: Mapping[str, Strategy] | None = None) -> None:
+        self.given = dict(given or {})
+        self._installed = {entry.name: entry for entry in entry_points(group=ENTRY_POINTS)}
+        self.names = sorted(self._installed.keys() | self.given.keys())
+
+    def __getitem__(self, name: str) -> Strategy:
+        if name not in self.names:
+            raise PotardError(
+                f'There is no strategy "{name}". Choose from: {", ".join(self.names)}.'
+            )
+        try:
+            strategy = self.given.get(name) or self._installed[name].load()
+        except (ImportError, AttributeError) as error:
+            raise PotardError(f'The strategy "{name}" cannot be loaded: {error}.') from error
+        if not isinstance(strategy, Strategy):
+            raise PotardError(f'"{name}" is not a strategy. Wrap its function in potard.Strategy.')
+        return strategy

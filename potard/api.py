@@ -1,0 +1,93 @@
+"""The Python API."""
+
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from potard.agent.answerer import Answerer
+from potard.agent.graph import Graph
+from potard.agent.state import Input
+from potard.agent.strategy import Strategy
+from potard.batch.runner import Workers, in_this_process, run_exam
+from potard.config import load_settings
+from potard.errors import QuestionError
+from potard.exams.formats import read_exam
+from potard.exams.question import Exam, Question
+from potard.home import Home
+from potard.progress import Progress, silent
+from potard.records import Answer, Trace
+from potard.stores.runs import Run
+from potard.tools.indexing.indexer import IndexReport
+from potard.tools.toolbox import Toolbox
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+
+class Potard:
+    """Settings, a library and models. Any setting of a config file is a keyword argument.
+
+    `chat_model` takes the language model's place, and `plugins` adds strategies by name.
+    """
+
+    def __init__(
+        self,
+        *,
+        home: str | Path | Home | None = None,
+        config: str | Path | None = None,
+        chat_model: "BaseChatModel | None" = None,
+        plugins: Mapping[str, Strategy] | None = None,
+        **settings: Any,
+    ) -> None:
+        self.home = home if isinstance(home, Home) else Home.locate(home)
+        self.settings = load_settings(self.home, Path(config) if config else None, settings)
+        self.tools = Toolbox(self.settings, self.home, chat_model)
+        self._answerer = Answerer(self.tools, plugins)
+
+    @property
+    def graph(self) -> Graph:
+        """The compiled LangGraph graph. Its input is `{"question": ...}`."""
+        return self._answerer.graph
+
+    def index(
+        self, *paths: str | Path, rebuild: bool = False, progress: Progress = silent
+    ) -> IndexReport:
+        """Add files and folders to the library."""
+        return self.tools.indexer.add(map(Path, paths), rebuild=rebuild, progress=progress)
+
+    def ask(self, question: str | Question) -> Answer:
+        """Answer a `Question`, or one given as pasted text."""
+        answer = self.trace(question).answer
+        if answer.error:
+            raise QuestionError(answer.error)
+        return answer
+
+    def trace(self, question: str | Question) -> Trace:
+        """Answer a question, and keep every step, up to the one that failed if any did."""
+        return self._answerer.trace(Input(question=question).question)  # type: ignore[arg-type]
+
+    def run(
+        self,
+        exam: str | Path | Exam,
+        out: str | Path,
+        *,
+        limit: int | None = None,
+        ray: str | None = None,
+        progress: Progress = silent,
+    ) -> Run:
+        """Answer an exam into the folder `out`. The same call again resumes."""
+        exam = exam if isinstance(exam, Exam) else read_exam(exam)
+        workers: Workers = in_this_process
+        if ray:
+            from potard.batch.cluster import on_ray
+
+            workers = partial(on_ray, ray)
+        run = Run(out)
+        run_exam(self._answerer, exam.first(limit), run, workers, progress)
+        return run
+
+
+def make_graph() -> Graph:
+    """The graph of the user's own settings, for `langgraph.json`."""
+    return Potard().graph

@@ -1,0 +1,1 @@
+"""Running a whole exam, and scoring the result."""

@@ -1,0 +1,50 @@
+"""Answering an exam into a run folder."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+
+from potard.agent.answerer import Answerer
+from potard.exams.question import Exam, Question
+from potard.progress import Progress
+from potard.records import Trace
+from potard.stores.runs import Manifest, Run
+
+Workers = Callable[[Answerer, Sequence[Question]], Iterator[Trace]]
+"""Yields each question's trace as it finishes, in any order."""
+
+# These change how long answers take, not what they are, so a run may resume with others.
+_PACING = {"cache": True, "server": {"concurrency", "timeout", "retries"}}
+
+
+def in_this_process(answerer: Answerer, questions: Sequence[Question]) -> Iterator[Trace]:
+    server = answerer.tools.settings.server
+    if not server.url:  # A local model already uses every core.
+        yield from map(answerer.trace, questions)
+        return
+    pool = ThreadPoolExecutor(server.concurrency)
+    try:
+        for future in as_completed(pool.submit(answerer.trace, question) for question in questions):
+            yield future.result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def run_exam(
+    answerer: Answerer, exam: Exam, run: Run, workers: Workers, progress: Progress
+) -> None:
+    """Answer the questions that the run lacks or that failed, saving each as it finishes."""
+    revisions, notes = answerer.prepare()
+    manifest = Manifest(
+        exam=exam.name,
+        exam_sha256=exam.digest(),
+        settings=answerer.tools.settings.model_dump(mode="json", exclude=_PACING),  # type: ignore[arg-type]
+        revisions=revisions,
+        notes=notes,
+    )
+    with run.writing(exam, manifest):
+        settled = {name for name, answer in run.answers().items() if answer.status != "failed"}
+        if pending := [question for question in exam.questions if question.id not in settled]:
+            progress("Answering", len(settled), len(exam.questions))
+            for done, trace in enumerate(workers(answerer, pending), len(settled) + 1):
+                run.add(trace)
+                progress("Answering", done, len(exam.questions))

@@ -1,0 +1,48 @@
+"""The command line: parse, call the library, print.
+
+Each command imports what it needs when it runs, so that `--help` is quick.
+"""
+
+import logging
+import sqlite3
+import sys
+
+import typer
+
+from potard.cli import answering, library, results, setup
+from potard.cli.terminal import MessageHandler, complain
+from potard.errors import PotardError, QuestionError
+
+app = typer.Typer(
+    name="potard",
+    help="Answer multiple-choice exam questions with local models and your own documents.",
+    epilog="Start with: potard demo",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    answering.demo,
+    answering.ask,
+    library.index,
+    answering.run,
+    results.score,
+    results.convert,
+    setup.setup,
+    setup.fetch,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    """Exit status: 0 done, 1 some questions or files failed, 2 bad input or usage."""
+    log = logging.getLogger("potard")
+    log.setLevel(logging.INFO)
+    log.handlers = [MessageHandler()]
+    log.propagate = False
+    try:
+        app()
+    except (PotardError, OSError, sqlite3.OperationalError) as error:
+        complain(str(error))
+        sys.exit(1 if isinstance(error, QuestionError) else 2)

@@ -1,0 +1,107 @@
+"""`ask`, `run` and `demo`."""
+
+import json
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from potard.cli.options import AsJson, Flags, Limit, with_flags
+from potard.cli.terminal import complain, emit, out, progress_bar, say
+
+SAMPLE = Path(__file__).parents[1] / "sample"
+_FAILURES_SHOWN = 5
+
+
+@with_flags()
+def ask(
+    flags: Flags,
+    text: Annotated[str | None, Argument(help="The stem and its options. Default: stdin.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Answer one pasted question.
+
+    Example: potard ask "Which is a loop diuretic? (a) Furosemide (b) Amiloride"
+    """
+    from potard.cli.views import answer_view
+    from potard.exams.formats import parse_question
+    from potard.text import MAX_TEXT_BYTES, decode
+
+    if text is None:
+        if sys.stdin.isatty():
+            say("Paste the question and its options, then press Ctrl-D.")
+        text = decode(sys.stdin.buffer.read(MAX_TEXT_BYTES + 1), "The input")
+    question = parse_question(text)
+    answer = flags.open().ask(question)
+    if as_json:
+        emit([answer.model_dump_json() + "\n"])
+    else:
+        out.print(answer_view(question, answer))
+    raise typer.Exit(answer.status != "ok")
+
+
+@with_flags()
+def run(
+    flags: Flags,
+    exam: Annotated[Path, Argument(help="An exam file.")],
+    folder: Annotated[Path, Option("--out", metavar="DIR", help="Where answers and traces go.")],
+    limit: Limit = None,
+    ray: Annotated[str | None, Option(metavar="ADDRESS", help="Use a Ray cluster.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Answer an exam. The same command again resumes.
+
+    Example: potard run dev.json --out runs/dev --strategy binary --strategy single=direct
+    """
+    from potard.exams.formats import read_exam
+
+    questions = read_exam(exam)
+    potard = flags.open()
+    with progress_bar() as progress:
+        answers = potard.run(questions, folder, limit=limit, ray=ray, progress=progress).answers()
+    failed = [answer for answer in answers.values() if answer.status == "failed"]
+    for answer in failed[:_FAILURES_SHOWN]:
+        complain(f"Question {answer.id} failed: {answer.error}")
+    counts = Counter(answer.status for answer in answers.values())
+    if as_json:
+        emit([json.dumps({"run": str(folder), "questions": len(answers)} | counts) + "\n"])
+    else:
+        emit([f"{folder}: {', '.join(f'{count} {status}' for status, count in counts.items())}\n"])
+        say("The same command retries the failures." if failed else f"Next: potard score {folder}")
+    raise typer.Exit(bool(failed))
+
+
+@with_flags("preset", "config", "model", "server", "strategy", "prompts", "retrieval", "cache")
+def demo(flags: Flags, limit: Limit = None, as_json: AsJson = False) -> None:
+    """Answer a sample exam from sample notes, apart from your own library."""
+    from potard.api import Potard
+    from potard.batch.report import score
+    from potard.cli.views import answer_view, summary_view
+    from potard.config import load_settings
+    from potard.home import Home
+
+    home = Home.locate()
+    settings = load_settings(home, flags.config, flags.layer()).model_dump()
+    settings["retrieval"]["chroma"] = None
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        potard = Potard(home=Home(Path(folder), home.cache), **settings)
+        with progress_bar() as progress:
+            potard.index(SAMPLE / "notes", progress=progress)
+            sample = potard.run(
+                SAMPLE / "exam.txt", Path(folder, "run"), limit=limit, progress=progress
+            )
+        exam, answers, report = sample.exam(), sample.answers(), score(sample)
+    if as_json:
+        emit([report.model_dump_json() + "\n"])
+    else:
+        for question in exam.questions:
+            out.print(answer_view(question, answers[question.id], exam.keys[question.id]), "")
+        out.print(summary_view(report))
+        say(
+            "The sample's questions and notes are model-written. Add yours with: potard index FOLDER"
+        )
+    raise typer.Exit("failed" in report.unanswered)

@@ -1,0 +1,70 @@
+"""`index`."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from potard.cli.options import AsJson, Flags, with_flags
+from potard.cli.terminal import complain, emit, progress_bar, say
+from potard.errors import PotardError
+
+
+@with_flags("preset", "config", "chroma")
+def index(
+    flags: Flags,
+    paths: Annotated[list[Path] | None, Argument(help="Files or folders.")] = None,
+    show: Annotated[bool, Option("--list", help="List the indexed files.")] = False,
+    remove: Annotated[bool, Option("--remove", help="Take the paths out of the library.")] = False,
+    rebuild: Annotated[bool, Option("--rebuild", help="Make every vector again.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Add documents to the library: text, Markdown, PDF, JSON Lines.
+
+    Only new and changed files are read. Example: potard index cours/
+    """
+    if show:
+        _list(as_json)
+        return
+    if not paths and (remove or not rebuild):
+        raise PotardError("Name files or folders, or use --list or --rebuild.")
+    from potard.config import load_settings
+    from potard.home import Home
+    from potard.tools.toolbox import Toolbox
+
+    home = Home.locate()
+    indexer = Toolbox(load_settings(home, flags.config, flags.layer()), home).indexer
+    with progress_bar() as progress:
+        report = (
+            indexer.remove(paths or [])
+            if remove
+            else indexer.add(paths or [], rebuild=rebuild, progress=progress)
+        )
+    for error in report.errors:
+        complain(error)
+    if report.skipped:
+        names = ", ".join(Path(path).name for path in report.skipped[:10])
+        say(f"Skipped {len(report.skipped)} of other kinds: {names}", "yellow")
+    summary = (
+        f"Files: {len(report.indexed)} indexed, {len(report.unchanged)} unchanged, "
+        f"{len(report.removed)} removed. Passages in the library: {report.passages}."
+    )
+    emit([json.dumps(asdict(report)) if as_json else summary, "\n"])
+    if report.errors:
+        raise typer.Exit(1 if report.indexed or report.unchanged else 2)
+
+
+def _list(as_json: bool) -> None:
+    from potard.home import Home
+    from potard.stores.library import Library
+
+    files = Library(Home.locate().library).files()
+    if as_json:
+        emit([json.dumps([asdict(file) for file in files]), "\n"])
+    elif files:
+        emit(f"{file.passages:>7} passages  {file.path}\n" for file in files)
+    else:
+        say("The library is empty. Add documents with: potard index FOLDER")

@@ -1,0 +1,62 @@
+"""`score` and `convert`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from potard.cli.options import AsJson, Key, Limit
+from potard.cli.terminal import emit, out
+
+
+class Format(StrEnum):
+    JSONL = "jsonl"
+    DEFT = "deft"
+    CSV = "csv"
+    GIFT = "gift"
+
+
+def score(
+    source: Annotated[Path, Argument(help="A run's folder, or a file of id;a|c lines.")],
+    key: Key = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score a run, or a DEFT file of choices.
+
+    Example: potard score answers.txt --key dev.json
+    """
+    from potard.batch import report
+    from potard.cli.views import report_view
+
+    result = report.score(source, key)
+    if as_json:
+        emit([result.model_dump_json(), "\n"])
+    else:
+        out.print(report_view(result))
+
+
+def convert(
+    source: Annotated[Path, Argument(help="An exam file or a run's folder.")],
+    to: Annotated[Format, Option(case_sensitive=False, help="The format to write.")],
+    limit: Limit = None,
+) -> None:
+    """Write an exam, or a run's choices, to stdout in another format.
+
+    Example: potard convert runs/dev --to deft > answers.txt
+    """
+    from potard.exams.formats import deft, exports, read_exam, structured
+    from potard.stores.runs import Run
+
+    run = Run(source) if source.is_dir() else None
+    exam = (run.exam() if run else read_exam(source)).first(limit)
+    choices = run.choices() if run else None
+    match to:
+        case Format.JSONL:
+            emit(structured.write_jsonl(exam, choices))
+        case Format.DEFT:
+            emit(deft.write_choices(exam, choices or exam.keys))
+        case Format.CSV:
+            emit(exports.write_csv(exam, choices))
+        case Format.GIFT:
+            emit(exports.write_gift(exam))

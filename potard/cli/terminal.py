@@ -1,0 +1,76 @@
+"""Writing to the terminal: results to stdout, everything else to stderr."""
+
+import logging
+import re
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.text import Text
+
+from potard.progress import Progress
+
+out = Console(markup=False, highlight=False, emoji=False)
+err = Console(markup=False, highlight=False, emoji=False, stderr=True)
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_LOG_INTERVAL = 10
+
+
+def plain(text: str, style: str = "") -> Text:
+    """A user's text, which can neither be markup nor command the terminal."""
+    return Text(_CONTROLS.sub("\ufffd", text), style)
+
+
+def say(message: str, style: str = "dim") -> None:
+    err.print(plain(message, style), soft_wrap=True)
+
+
+def complain(message: str) -> None:
+    say(message, "red")
+
+
+def emit(lines: Iterable[str]) -> None:
+    """Data for another program: UTF-8, whatever the locale."""
+    if sys.stdout.isatty():
+        lines = (plain(line).plain for line in lines)
+    sys.stdout.buffer.writelines(line.encode() for line in lines)
+    sys.stdout.buffer.flush()
+
+
+class MessageHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage(), "yellow" if record.levelno > logging.INFO else "dim")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar with the time left; or, into a file, a line every few seconds."""
+    from rich import progress
+
+    bar = progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+        console=err,
+        transient=True,
+        speed_estimate_period=600,
+        disable=not err.is_terminal,
+    )
+    task = bar.add_task("Starting", total=None)
+    logged = time.monotonic()
+
+    def report(what: str, done: int, total: int) -> None:
+        nonlocal logged
+        if total != bar.tasks[0].total:
+            bar.reset(task, total=total, completed=done)
+        bar.update(task, description=plain(what[:40]).plain, completed=done)
+        if not err.is_terminal and time.monotonic() - logged > _LOG_INTERVAL:
+            logged, left = time.monotonic(), bar.tasks[0].time_remaining
+            say(f"{what}: {done}/{total}" + (f", {left:.0f} s left" if left else ""))
+
+    with bar:
+        yield report

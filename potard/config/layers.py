@@ -1,0 +1,83 @@
+"""Resolving settings from their layers, and saving the user's."""
+
+import logging
+import tomllib
+from collections.abc import Mapping
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from pydantic import ValidationError
+
+from potard.config.settings import Settings
+from potard.errors import PotardError
+from potard.files import write_atomically
+from potard.home import Home
+from potard.text import explain, read_text
+
+log = logging.getLogger(__name__)
+
+DEFAULT_PRESET = "small"
+_PRESETS = Path(__file__).with_name("presets")
+
+Layer = Mapping[str, Any]
+
+
+def presets() -> list[str]:
+    return sorted(path.stem for path in _PRESETS.glob("*.toml"))
+
+
+def load_settings(home: Home, config: Path | None = None, flags: Layer | None = None) -> Settings:
+    """Merge the preset, the home's `config.toml`, the file `config` and `flags`."""
+    files = [path for path in (home.config if home.config.exists() else None, config) if path]
+    layers = [*map(_read, files), _checked(flags or {}, "Settings")]
+    chosen: dict[str, Any] = reduce(_merge, layers, {})
+    name = chosen.get("preset", DEFAULT_PRESET)
+    if name not in presets():
+        raise PotardError(f'There is no preset "{name}". Choose from: {", ".join(presets())}.')
+    preset = _read(_PRESETS / f"{name}.toml") | {"preset": name}
+    if chosen.get("server", {}).get("url"):
+        preset.pop("model", None)  # A server has its own names for its models.
+    elif not chosen.keys() & {"preset", "model"}:
+        log.info("Using the small preset. For better answers: potard setup strong")
+    return Settings.model_validate(_merge(preset, chosen))
+
+
+def save_config(path: Path, changes: Layer) -> None:
+    """Change a config file's settings, and keep its other lines and comments."""
+    document = tomlkit.document()
+    if path.exists():
+        _read(path)
+        document = tomlkit.parse(read_text(path))
+    for name, value in _checked(changes, "Settings").items():
+        document[name] = value
+    write_atomically(path, tomlkit.dumps(document))
+
+
+def _merge(base: Layer, over: Layer) -> dict[str, Any]:
+    merged = dict(base)
+    if "strategy" in over:
+        merged.pop("strategies", None)  # "Use this strategy" means for every type.
+    for name, value in over.items():
+        is_section = isinstance(value, Mapping) and name in merged
+        merged[name] = _merge(merged[name], value) if is_section else value
+    return merged
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        layer = _checked(tomllib.loads(read_text(path)), str(path))
+    except tomllib.TOMLDecodeError as error:
+        raise PotardError(f"{path}: {error}.") from error
+    if "prompts" in layer:
+        layer["prompts"] = path.resolve().parent / Path(layer["prompts"]).expanduser()
+    return layer
+
+
+def _checked(layer: Layer, source: str) -> dict[str, Any]:
+    try:
+        settings = Settings.model_validate({"preset": DEFAULT_PRESET, **layer})
+    except ValidationError as error:
+        raise PotardError(f"{source}: {explain(error)}.") from error
+    return settings.model_dump(mode="json", exclude_unset=True, include=set(layer))

@@ -1,0 +1,68 @@
+"""Every setting, with its default. docs/configuration.md explains them."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
+
+from potard.exams.question import QuestionType
+
+
+def _plain_url(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in {"http", "https"} or not parts.hostname or parts.port == 0:
+        raise ValueError("expected a URL such as http://localhost:8080")
+    if parts.username or parts.password or parts.query:
+        raise ValueError("a URL is stored with each run, so it may hold no password or query")
+    return url.rstrip("/")
+
+
+_Url = Annotated[str, AfterValidator(_plain_url)]
+_Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class RetrievalSettings(_Section):
+    enabled: bool = True
+    lexical: bool = True
+    index_vectors: Literal["static", "full"] = "static"
+    passages: PositiveInt = 8
+    shortlist: NonNegativeInt = 3
+    sentences: PositiveInt = 2
+    floor: _Share = 0.4
+    floors: dict[QuestionType, _Share] = {}
+    duplicate: _Share = 0.9
+    chroma: _Url | None = None
+
+    def floor_for(self, question_type: QuestionType) -> float:
+        return self.floors.get(question_type, self.floor)
+
+
+class ServerSettings(_Section):
+    url: _Url | None = None
+    concurrency: PositiveInt = 4
+    timeout: Annotated[float, Field(gt=0)] = 120
+    retries: NonNegativeInt = 3
+
+
+class Settings(_Section):
+    preset: str
+    model: str | None = None
+    embedder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    strategy: str = "verdict"
+    strategies: dict[QuestionType, str] = {}
+    prompts: Path | None = None
+    context_tokens: PositiveInt = 4096
+    evidence_characters: PositiveInt = 500
+    device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
+    int8: bool = True
+    cache: bool = True
+    retrieval: RetrievalSettings = RetrievalSettings()
+    server: ServerSettings = ServerSettings()
+
+    def strategy_for(self, question_type: QuestionType) -> str:
+        return self.strategies.get(question_type, self.strategy)

@@ -1,0 +1,1 @@
+"""Questions, exams, their file formats and their scoring."""

@@ -1,0 +1,48 @@
+"""Reading exams, whose format is told from their content, and writing them."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from potard.errors import PotardError
+from potard.exams.formats import pasted, structured
+from potard.exams.formats.entry import Entry
+from potard.exams.question import Exam, Question
+from potard.text import read_text
+
+
+def read_exam(path: str | Path) -> Exam:
+    """Read an exam file in any supported format."""
+    return parse_exam(read_text(Path(path)), str(path))
+
+
+def parse_exam(text: str, source: str = "The text") -> Exam:
+    """Read an exam from text. Errors name `source`."""
+    reader = structured if structured.recognises(text) else pasted
+    return _assemble(reader.entries(text, source), source)
+
+
+def parse_question(text: str) -> Question:
+    """Read one pasted question. A key pasted with it is left behind."""
+    first, *others = parse_exam(text).questions
+    if others:
+        raise PotardError(
+            f"The text holds {len(others) + 1} questions. Save it and use: potard run FILE"
+        )
+    return first
+
+
+def _assemble(entries: Iterable[Entry], source: str) -> Exam:
+    questions: dict[str, Question] = {}
+    keys = {}
+    for number, entry in enumerate(entries, 1):
+        question, key = entry.validate(default_id=str(number))
+        if question.id in questions:  # FrenchMedMCQA's own files repeat ids.
+            question = question.model_copy(update={"id": f"{question.id}#{number}"})
+        questions[question.id] = question
+        if key:
+            keys[question.id] = key
+    if not questions:
+        raise PotardError(
+            f"{source} holds no question. Write a stem, then its options as A. …, B. …"
+        )
+    return Exam(Path(source).name, tuple(questions.values()), keys)

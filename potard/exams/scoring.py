@@ -1,0 +1,56 @@
+"""The measures of an exam, as percentages."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from potard.exams.question import Labels
+
+POINTS_BY_MISMATCHES = (1.0, 0.5, 0.2)
+_RESAMPLES = 10_000
+
+
+def exact_match(choice: Labels, key: Labels) -> float:
+    return float(choice == key)
+
+
+def hamming(choice: Labels, key: Labels) -> float:
+    """DEFT's name for the Jaccard index."""
+    return len(choice & key) / len(choice | key)
+
+
+def exam_points(choice: Labels, key: Labels) -> float:
+    """The French scale. One right option is all or nothing, and a blank earns nothing."""
+    mismatches = len(choice ^ key)
+    if len(key) == 1 or not choice or mismatches >= len(POINTS_BY_MISMATCHES):
+        return exact_match(choice, key)
+    return POINTS_BY_MISMATCHES[mismatches]
+
+
+METRICS: dict[str, Callable[[Labels, Labels], float]] = {
+    "emr": exact_match,
+    "hamming": hamming,
+    "exam_points": exam_points,
+}
+
+
+def percent(values: ArrayLike) -> float:
+    return round(100 * float(np.mean(np.asarray(values))), 2)
+
+
+def interval(values: Sequence[float]) -> tuple[float, float]:
+    """The percentile bootstrap's 95% interval for the mean, seeded."""
+    # Marks take few distinct values, so a resample is a count of each: its cost is constant.
+    distinct, counts = np.unique(values, return_counts=True)
+    draws = np.random.default_rng(0).multinomial(len(values), counts / len(values), _RESAMPLES)
+    low, high = np.percentile(draws @ distinct / len(values), [2.5, 97.5])
+    return percent(low), percent(high)
+
+
+def macro_f1(predicted: Sequence[int], expected: Sequence[int]) -> float:
+    """The mean F1 over the classes that occur in `expected` or are predicted; 0 is no class."""
+    sizes = Counter([*predicted, *expected])
+    hits = Counter(a for a, b in zip(predicted, expected, strict=True) if a == b)
+    return percent([2 * hits[number] / size for number, size in sizes.items() if number])

@@ -1,0 +1,33 @@
+"""Where Potard keeps a user's data."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from platformdirs import user_data_path
+
+
+@dataclass(frozen=True)
+class Home:
+    """`root` holds what the user added; `cache` holds what Potard can make again."""
+
+    root: Path
+    cache: Path
+
+    @classmethod
+    def locate(cls, root: str | Path | None = None) -> Self:
+        root = Path(root or os.environ.get("POTARD_HOME") or user_data_path("potard")).expanduser()
+        return cls(root, Path(os.environ.get("POTARD_CACHE") or root / "cache").expanduser())
+
+    @property
+    def config(self) -> Path:
+        return self.root / "config.toml"
+
+    @property
+    def library(self) -> Path:
+        return self.root / "library"
+
+    @property
+    def data(self) -> Path:
+        return self.root / "data"

@@ -1,0 +1,87 @@
+"""Prompt templates: one TOML file per job, which a file in the user's folder replaces."""
+
+import hashlib
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from jinja2 import StrictUndefined, TemplateError
+from jinja2.sandbox import SandboxedEnvironment
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from potard.errors import PotardError
+from potard.text import explain, read_text
+
+Prompt = tuple[str, ...]
+"""A conversation's turns: the user's, the model's, and so on, ending with the user's."""
+
+_BUILT_IN = Path(__file__).parent
+_JINJA = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+
+
+class _Example(BaseModel):
+    """Values for the template, and the reply. It is shown where the values in `when` hold."""
+
+    model_config = ConfigDict(extra="allow")
+
+    when: dict[str, str] = {}
+    reply: str
+
+
+class _File(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    instruction: str
+    question: str
+    labels: tuple[str, str] = ("Yes", "No")
+    examples: list[_Example] = []
+
+
+class Template:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        try:
+            file = _File.model_validate(tomllib.loads(read_text(path)))
+            self._instruction = _JINJA.from_string(file.instruction)
+            self._question = _JINJA.from_string(file.question)
+        except ValidationError as error:
+            raise PotardError(f"{path}: {explain(error)}.") from error
+        except (tomllib.TOMLDecodeError, TemplateError) as error:
+            raise PotardError(f"{path}: {error}.") from error
+        self._examples = file.examples
+        self.labels = file.labels
+        """The replies that mean true and false."""
+
+    def render(self, values: dict[str, Any]) -> Prompt:
+        """The instruction opens the first turn, since some models take no system message."""
+        turns = []
+        try:
+            for example in self._examples:
+                if all(values.get(name) == wanted for name, wanted in example.when.items()):
+                    shown = {"context": None, "evidence": [], **(example.model_extra or {})}
+                    turns += [self._question.render(shown).strip(), example.reply]
+            turns.append(self._question.render(values).strip())
+            turns[0] = f"{self._instruction.render(values).strip()}\n\n{turns[0]}"
+        except TemplateError as error:
+            raise PotardError(f"{self._path}: {error}.") from error
+        return tuple(turns)
+
+
+class Prompts:
+    def __init__(self, folder: Path | None = None) -> None:
+        if folder and not folder.is_dir():
+            raise PotardError(f"The prompts folder {folder} does not exist.")
+        folders = filter(None, [_BUILT_IN, folder])
+        self._paths = {path.stem: path for f in folders for path in sorted(f.glob("*.toml"))}
+        self._templates: dict[str, Template] = {}
+
+    def __getitem__(self, job: str) -> Template:
+        if job not in self._paths:
+            raise PotardError(f"There is no prompt {job}.toml. Put it in the prompts folder.")
+        if job not in self._templates:
+            self._templates[job] = Template(self._paths[job])
+        return self._templates[job]
+
+    @property
+    def revision(self) -> str:
+        return hashlib.sha256(b"".join(map(Path.read_bytes, self._paths.values()))).hexdigest()[:12]

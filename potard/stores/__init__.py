@@ -1,0 +1,1 @@
+"""What lives on disk. Stores load no model: they are handed vectors."""

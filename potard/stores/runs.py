@@ -1,0 +1,133 @@
+"""A run's folder: its settings, its exam, and an answer and a trace per question."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from potard.errors import PotardError
+from potard.exams.formats import read_exam
+from potard.exams.formats.structured import write_jsonl
+from potard.exams.question import Exam, Labels
+from potard.files import check_format, sole_writer, write_atomically
+from potard.records import Answer, Trace
+from potard.text import explain
+
+FORMAT_VERSION = 1
+
+_Model = TypeVar("_Model", bound=BaseModel)
+
+
+class _Versioned(BaseModel):
+    format: int = FORMAT_VERSION
+
+
+class Manifest(_Versioned):
+    """`run.json`: all that decides a run's answers."""
+
+    exam: str
+    exam_sha256: str
+    settings: dict[str, Any]
+    revisions: dict[str, str]
+    """Of each model, prompt and store that the run uses."""
+    notes: list[str] = []
+
+
+class Run:
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder)
+        self._manifest = self.folder / "run.json"
+        self._answers = self.folder / "answers.jsonl"
+        self._traces = self.folder / "traces.jsonl"
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        if not self._manifest.is_file():
+            raise PotardError(f"{self.folder} is not a run: it has no run.json.")
+        content, place = self._manifest.read_bytes(), str(self._manifest)
+        check_format(self.folder, _parse(_Versioned, content, place).format, FORMAT_VERSION)
+        return _parse(Manifest, content, place)
+
+    def exam(self) -> Exam:
+        name = self.manifest.exam
+        stored = read_exam(self.folder / "exam.jsonl")
+        return Exam(name, stored.questions, stored.keys)
+
+    def answers(self) -> dict[str, Answer]:
+        """The latest answer to each question."""
+        return {answer.id: answer for answer in _read_lines(Answer, self._answers)}
+
+    def choices(self) -> dict[str, Labels]:
+        """Each question's choice, in the exam's order; empty where it has no answer."""
+        made = {name: frozenset(answer.choice) for name, answer in self.answers().items()}
+        return {q.id: made.get(q.id, frozenset()) for q in self.exam().questions}
+
+    def traces(self) -> dict[str, Trace]:
+        """The latest trace of each question."""
+        return {trace.question.id: trace for trace in _read_lines(Trace, self._traces)}
+
+    @contextmanager
+    def writing(self, exam: Exam, manifest: Manifest) -> Iterator[None]:
+        """Start the run, or resume it if the folder holds the same one."""
+        if not self._manifest.exists() and any(self.folder.glob("[!.]*")):
+            raise PotardError(f"{self.folder} holds files and is not a run. Choose another --out.")
+        with sole_writer(self.folder):
+            if self._manifest.exists():
+                self._check_same(manifest)
+            else:
+                write_atomically(self._manifest, manifest.model_dump_json(indent=2) + "\n")
+            write_atomically(self.folder / "exam.jsonl", "".join(write_jsonl(exam)))
+            for path in (self._answers, self._traces):
+                path.touch()
+                os.truncate(path, sum(map(len, _whole_lines(path))))
+            yield
+            answers = self.answers()
+            ordered = (answers[q.id] for q in exam.questions if q.id in answers)
+            write_atomically(self._answers, "".join(a.model_dump_json() + "\n" for a in ordered))
+
+    def add(self, trace: Trace) -> None:
+        # The answer goes last: a question that has one also has its trace.
+        for path, record in ((self._traces, trace), (self._answers, trace.answer)):
+            with path.open("ab") as file:
+                file.write(record.model_dump_json().encode() + b"\n")
+                file.flush()
+                os.fsync(file.fileno())
+
+    def _check_same(self, new: Manifest) -> None:
+        old = self.manifest
+        if old.exam_sha256 != new.exam_sha256:
+            raise PotardError(
+                f"{self.folder} holds a run of other questions (from {old.exam}). "
+                "Choose another --out, or give the same exam and --limit."
+            )
+        pairs = ((old.settings, new.settings), (old.revisions, new.revisions))
+        changed = [name for a, b in pairs for name in a | b if a.get(name) != b.get(name)]
+        if changed:
+            raise PotardError(
+                f"{self.folder} holds a run that differs in: {', '.join(dict.fromkeys(changed))}. "
+                "Choose another --out, or see its run.json."
+            )
+
+
+def _whole_lines(path: Path) -> Iterator[bytes]:
+    """A last line without its end is one that a crash cut short."""
+    if path.exists():
+        with path.open("rb") as file:
+            yield from (line for line in file if line.endswith(b"\n"))
+
+
+def _read_lines(model: type[_Model], path: Path) -> Iterator[_Model]:
+    for number, line in enumerate(_whole_lines(path), 1):
+        if line.strip():
+            yield _parse(model, line, f"{path}, line {number}")
+
+
+def _parse(model: type[_Model], content: bytes, place: str) -> _Model:
+    try:
+        return model.model_validate_json(content)
+    except ValidationError as error:
+        raise PotardError(f"{place}: {explain(error)}.") from error

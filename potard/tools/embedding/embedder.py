@@ -1,0 +1,75 @@
+"""The preset's sentence embedder."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from potard.stores.vectors import Vectors
+from potard.tools.hub import read_json
+from potard.tools.int8.runtime import Session
+from potard.tools.placement import Placement
+
+_BATCH_TOKENS = 1024
+_PADDING_SHARE = 0.15
+
+
+class Embedder:
+    def __init__(self, placement: Placement) -> None:
+        self.revision = placement.revision
+        self._run: Callable[..., list[NDArray[Any]]]
+        if placement.int8:
+            self.tokenizer = Tokenizer.from_file(str(placement.int8 / "tokenizer.json"))
+            self._run = Session(placement.int8)
+        else:
+            from potard.tools.embedding.plain import SentenceModel
+
+            model = SentenceModel(placement.files.folder, placement.device)
+            self.tokenizer, self._run = model.tokenizer, model.run
+        self.tokenizer.encode_special_tokens = True  # "</s>" in a document is text.
+        config = read_json(placement.files.folder / "config_sentence_transformers.json")
+        self._query_prompt = config.get("prompts", {}).get("query") or ""
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """A unit vector per text."""
+        encodings = self.tokenizer.encode_batch_fast(texts)
+        return normalize(self.embed_tokens([encoding.ids for encoding in encodings]))
+
+    def embed_queries(self, texts: Sequence[str]) -> Vectors:
+        return self.embed([self._query_prompt + text for text in texts])
+
+    def embed_tokens(self, rows: Sequence[Sequence[int]]) -> Vectors:
+        vectors: dict[int, Vectors] = {}
+        for batch in _batches([len(row) for row in rows]):
+            vectors.update(zip(batch, self._run(*pad([rows[n] for n in batch]))[0], strict=True))
+        return np.array([vectors[n] for n in range(len(rows))], np.float32)
+
+
+def pad(rows: Sequence[Sequence[int]]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Rows of tokens as one array, and its mask."""
+    lengths = np.array([len(row) for row in rows])
+    mask = np.arange(lengths.max()) < lengths[:, None]
+    tokens = np.zeros(mask.shape, np.int64)
+    tokens[mask] = np.concatenate(rows)
+    return tokens, mask.astype(np.int64)
+
+
+def normalize(vectors: Vectors) -> Vectors:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
+def _batches(lengths: list[int]) -> Iterator[list[int]]:
+    """Rows of like length, since padding costs as much as text."""
+    batch: list[int] = []
+    tokens = 0
+    for row in sorted(range(len(lengths)), key=lengths.__getitem__):
+        padded = (len(batch) + 1) * lengths[row]
+        tokens += lengths[row]
+        if batch and (padded > _BATCH_TOKENS or padded - tokens > _PADDING_SHARE * padded):
+            yield batch
+            batch, tokens = [], lengths[row]
+        batch.append(row)
+    if batch:
+        yield batch

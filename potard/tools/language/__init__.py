@@ -1,0 +1,1 @@
+"""Language models: local, on a server, or any LangChain chat model."""

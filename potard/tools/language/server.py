@@ -1,0 +1,137 @@
+"""A model behind an OpenAI-compatible server: llama.cpp, Ollama, vLLM."""
+
+import hashlib
+import json
+import os
+import time
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx
+from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
+from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry
+
+from potard.config import Settings
+from potard.errors import PotardError, QuestionError
+from potard.tools.language.remote import ALTERNATIVES, Completion, RemoteModel
+
+API_KEY_VARIABLE = "POTARD_API_KEY"
+_LONGEST_WAIT = 120
+_PASSING = {408, 409, 429, 500, 502, 503, 504}
+_LOOPBACK = {"localhost", "127.0.0.1", "::1"}
+
+
+class ServerModel(RemoteModel):
+    def __init__(self, url: str, settings: Settings) -> None:
+        super().__init__(f"The server at {url}", settings)
+        self._key = os.environ.get(API_KEY_VARIABLE, "").strip()
+        self._retries = settings.server.retries
+        self._client = httpx.Client(
+            base_url=url if urlsplit(url).path else f"{url}/v1",
+            headers={"Authorization": f"Bearer {self._key}"} if self._key else {},
+            timeout=settings.server.timeout,
+            trust_env=urlsplit(url).hostname not in _LOOPBACK,  # No proxy for this machine.
+        )
+        served = self._served(settings.model)
+        self._model = served["id"]
+        self.revision = f"{url} {self._model} {_fingerprint(served)}"
+
+    def _served(self, wanted: str | None) -> dict[str, Any]:
+        try:
+            listed = {model["id"]: model for model in self._request("GET", "models")["data"]}
+        except (KeyError, TypeError) as error:
+            raise PotardError(f"{self._name} does not list its models as OpenAI's does.") from error
+        if wanted is None and len(listed) != 1:
+            raise PotardError(
+                f"{self._name} has {len(listed)} models. Pick one with --model: {', '.join(listed)}"
+            )
+        if wanted is None:
+            return dict(*listed.values())
+        # A server may take a name that it does not list. Its answers then depend on what it has.
+        return listed.get(wanted) or {"id": wanted, "among": sorted(listed)}
+
+    def _complete(
+        self, messages: list[dict[str, str]], max_tokens: int, /, *, scored: bool
+    ) -> Completion:
+        body = {
+            "model": self._model,
+            "messages": messages,
+            "max_tokens": max_tokens,
+            "temperature": 0,
+        }
+        if scored:
+            body |= {"logprobs": True, "top_logprobs": ALTERNATIVES}
+        reply = self._request("POST", "chat/completions", body)
+        try:
+            choice, usage = reply["choices"][0], reply.get("usage") or {}
+            tokens = (choice.get("logprobs") or {}).get("content") or [{}]
+            return Completion(
+                text=choice["message"].get("content") or "",
+                alternatives=tokens[0].get("top_logprobs") or [],
+                prompt_tokens=usage.get("prompt_tokens") or 0,
+                reply_tokens=usage.get("completion_tokens") or 0,
+            )
+        except (LookupError, TypeError, AttributeError, ValueError) as error:
+            raise QuestionError(f"{self._name} sent no chat completion.") from error
+
+    def _request(self, method: str, path: str, body: object = None) -> Any:
+        retrying = Retrying(
+            retry=retry_if_exception(_may_pass),
+            stop=stop_after_attempt(1 + self._retries),
+            wait=_delay,
+            reraise=True,
+        )
+        try:
+            response = retrying(
+                lambda: self._client.request(method, path, json=body).raise_for_status()
+            )
+            return response.json()
+        except httpx.HTTPStatusError as error:
+            raise self._refusal(error.response) from None
+        except httpx.TimeoutException:
+            raise QuestionError(
+                f"{self._name} did not answer in time. See server.timeout."
+            ) from None
+        except httpx.ConnectError as error:
+            raise PotardError(f"{self._name} cannot be reached ({error}). Is it running?") from None
+        except (httpx.HTTPError, ValueError) as error:
+            raise QuestionError(
+                f"{self._name} sent no readable reply ({type(error).__name__})."
+            ) from None
+
+    def _refusal(self, response: httpx.Response) -> PotardError:
+        # The message is stored with the run, and some servers repeat the key in theirs.
+        text = response.text.replace(self._key, "…") if self._key else response.text
+        message = f"{self._name} answered {response.status_code}: {' '.join(text.split())[:200]}"
+        if response.status_code in {401, 403}:
+            return PotardError(f"{message}. Set its key in {API_KEY_VARIABLE}.")
+        return PotardError(message) if response.status_code == 404 else QuestionError(message)
+
+
+def _may_pass(error: BaseException) -> bool:
+    if isinstance(error, httpx.HTTPStatusError):
+        return error.response.status_code in _PASSING and _asked_delay(error) <= _LONGEST_WAIT
+    return isinstance(error, httpx.TransportError)
+
+
+def _delay(state: RetryCallState) -> float:
+    error = state.outcome.exception() if state.outcome else None
+    return _asked_delay(error) or 0.25 * 2.0**state.attempt_number
+
+
+def _asked_delay(error: BaseException | None) -> float:
+    if not isinstance(error, httpx.HTTPStatusError):
+        return 0
+    try:
+        return Retry().parse_retry_after(error.response.headers.get("Retry-After", "0"))
+    except InvalidHeader:
+        return 0
+
+
+def _fingerprint(served: dict[str, Any]) -> str:
+    """Ollama dates a model by its last change; llama.cpp and vLLM stamp each listing anew."""
+    created = served.get("created")
+    is_stamp = isinstance(created, int) and abs(created - time.time()) < 600
+    stable = served | {"permission": None} | ({"created": None} if is_stamp else {})
+    return hashlib.sha256(json.dumps(stable, sort_keys=True).encode()).hexdigest()[:12]

@@ -1,0 +1,22 @@
+"""Cutting a passage into sentences, each a verbatim span of it."""
+
+import re
+
+_BOUNDARY = re.compile(
+    # After a full stop and before a capital, but not after an initial ("S. Typhi").
+    r"(?<=[.!?…])(?<!\s[A-Z]\.)(?<!^[A-Z]\.)\s+(?=[A-ZÀ-Ý«\"(])"
+    # At a line break, unless the next line only continues a wrapped one.
+    r"|\n\s*\n|\n(?![ \t]*[a-zà-ÿ(])"
+)
+_BULLET = re.compile(r"\s*(?:(?:[-*•·]|#+)\s+)?")
+_LONGEST = 320
+_CLAUSE = re.compile(
+    rf"(?s)\s*(.{{1,{_LONGEST}}}$|.{{80,{_LONGEST}}}[;:,.\n](?=\s)|.{{1,{_LONGEST}}}(?=\s)|.{{1,{_LONGEST}}})"
+)
+
+
+def split_sentences(text: str) -> list[str]:
+    """Sentences of two words or more. A very long one is cut at a clause."""
+    pieces = (_BULLET.sub("", piece, count=1).strip() for piece in _BOUNDARY.split(text))
+    clauses = (clause.strip() for piece in pieces for clause in _CLAUSE.findall(piece))
+    return [clause for clause in clauses if len(clause.split(maxsplit=1)) > 1]
