@@ -1,6 +1,7 @@
 """Spreading questions over a Ray cluster. Only the driver writes the run."""
 
 import io
+import logging
 import tarfile
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -34,8 +35,10 @@ def on_ray(address: str, answerer: Answerer, questions: Sequence[Question]) -> I
             "Ray workers need the library's vectors on a Chroma server: "
             "potard index --rebuild --chroma URL, then run with the same --chroma."
         )
+    if address == "local":  # Ray would start a head node, which probes cloud metadata services.
+        raise PotardError("--ray takes the address of a running cluster, or auto.")
     try:
-        context = ray.init(address, log_to_driver=False, logging_level="ERROR")
+        context = ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
     except (ConnectionError, ValueError) as error:
         raise PotardError(f"No Ray cluster answers at {address}: {error}") from error
     with context:

@@ -103,7 +103,7 @@ def read_marked(
     marked = [
         Marked(
             q.id,
-            (answer := answers.get(q.id)) and answer.type or detect(q).type,
+            ((answer := answers.get(q.id)) and answer.type) or detect(q).type,
             choices.get(q.id, frozenset()),
             keys[q.id],
             answer,

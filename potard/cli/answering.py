@@ -101,7 +101,5 @@ def demo(flags: Flags, limit: Limit = None, as_json: AsJson = False) -> None:
         for question in exam.questions:
             out.print(answer_view(question, answers[question.id], exam.keys[question.id]), "")
         out.print(summary_view(report))
-        say(
-            "The sample's questions and notes are model-written. Add yours with: potard index FOLDER"
-        )
+        say("The sample is model-written. Add your own notes with: potard index FOLDER")
     raise typer.Exit("failed" in report.unanswered)

@@ -81,7 +81,7 @@ def summary_view(report: Report) -> RenderableType:
 
 
 def report_view(report: Report) -> RenderableType:
-    sections = [
+    sections: list[dict[str, Marks]] = [
         {"all": report},
         {str(kind): marks for kind, marks in report.by_type.items()},
         {f"{size} right": marks for size, marks in report.by_answers.items()},

@@ -30,10 +30,10 @@ class RetrievalSettings(_Section):
     enabled: bool = True
     lexical: bool = True
     index_vectors: Literal["static", "full"] = "static"
-    passages: PositiveInt = 8
-    shortlist: NonNegativeInt = 3
+    passages: PositiveInt = 5
+    shortlist: NonNegativeInt = 2
     sentences: PositiveInt = 2
-    floor: _Share = 0.4
+    floor: _Share = 0.35
     floors: dict[QuestionType, _Share] = {}
     duplicate: _Share = 0.9
     chroma: _Url | None = None
@@ -57,9 +57,10 @@ class Settings(_Section):
     strategies: dict[QuestionType, str] = {}
     prompts: Path | None = None
     context_tokens: PositiveInt = 4096
-    evidence_characters: PositiveInt = 500
+    evidence_characters: PositiveInt = 300
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     int8: bool = True
+    threads: NonNegativeInt = 0
     cache: bool = True
     retrieval: RetrievalSettings = RetrievalSettings()
     server: ServerSettings = ServerSettings()

@@ -46,22 +46,24 @@ _COUNTS = {
     rf"|\b(?:celles|ceux) qu|\bles {_ITEM} (?:{_TRUE}|{_FALSE})|\bplusieurs {_ITEM}"
     rf"|\bwhich\b[^.?]{{0,80}}\bare (?:not )?(?:{_TRUE}|{_FALSE})": Count.SEVERAL,
     r"(?<!dans )(?<!pour )(?<!chez )(?<!a )(?<!par )(?<!sur )\b(?:laquelle|lequel)\b"
-    r"|\bquel(?:le)? (?:est|sera|serait)\b|\b(?:celle|celui) qu"
-    rf"|\bla (?:bonne {_ITEM}|{_ITEM} (?:{_TRUE}|{_FALSE}))": Count.ONE,
+    r"|\b(?:laquelle|lequel) de|\bquel(?:le)? (?!que)|\b(?:celle|celui) qu|\bcombien\b"
+    rf"|\bl(?:a |')(?:bonne {_ITEM}|{_ITEM} (?:{_TRUE}|{_FALSE}))": Count.ONE,
 }
 
 _ASKS_FOR_FALSE = re.compile(
     rf"\b(?:est|sont|is|are|{_ITEM}|suivantes?|celles?|ou les)(?:-elles?)? {_FALSE}\b"
     r"(?![- ](?:positi|negati))"
     rf"|\b(?:{_FALSE}|mauvaises?) {_ITEM}\b|\bl'intrus\b"
-    r"|\b(?:sauf|except|excepte|hormis)(?: une?| one| for)?(?: seule?)?(?=\s*(?:[.:,;?…(]|$|l[ae]s?quel))"
+    r"|\b(?:sauf|except|excepte|hormis)(?: une?| one| for)?(?: seule?)?"
+    r"(?=\s*(?:[.:,;?…(]|$|l[ae]s?quel))"
     r"|\bleast likely\b|\b(?:inexact|incorrect|errone)e?s? ?\?"
 )
 # A negation counts only on the verb whose subject is the option, not in a clause about a patient.
 _CLAUSE = r"(?:(?!\b(?:qui|que|chez|lorsqu|quand|si|who|that|when|if|because)\b)[^.?!:]){0,120}?"
 _NEGATED_VERB = re.compile(
     rf"\b(?:{_WHICH}|{_ITEM} qui)(?:(?: \w+){{0,4}} qu[ie])?\b{_CLAUSE}"
-    r"(?:(?P<ne>\bne |\bn')(?:[\w'-]+ ){1,3}?(?P<pas>pas|jamais)\b|(?P<not> not\b|n't\b|(?<=\bcan)not\b))"
+    r"(?:(?P<ne>\bne |\bn')(?:[\w'-]+ ){1,3}?(?P<pas>pas|jamais)\b"
+    r"|(?P<not> not\b|(?<=\bcan)'t\b|(?<!\bca)n't\b|(?<=\bcan)not\b))"
 )
 
 _FILLER = (

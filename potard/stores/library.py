@@ -145,7 +145,8 @@ class Library:
         """The best passages by BM25, for words that came from `terms`."""
         counts = self.frequencies(words)
         known = sorted((word for word in counts if counts[word]), key=lambda w: (counts[w], w))
-        rare, candidates = [], 0
+        rare: list[str] = []
+        candidates = 0
         for word in known:
             candidates += counts[word]
             if rare and candidates > _CANDIDATES:

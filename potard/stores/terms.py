@@ -18,7 +18,7 @@ _STOP_WORDS = frozenset(
     their these they this to was were what when which will with would""".split()  # noqa: SIM905
 )
 # A lone letter names a vitamin or a virus, unless it is an article or an elision.
-_ELISION = re.compile(r"\b(?:[cdjlmnst]|qu)['’]|['’]s\b|\b[aà]\b(?= [a-zé])")
+_ELISION = re.compile(r"(?i:\b(?:[cdjlmnst]|qu)['’]|['’]s\b)|(?:\b[aà]|^[AÀ])(?= [a-zé])")
 
 
 def terms(text: str) -> list[str]:

@@ -88,9 +88,10 @@ class VectorIndex:
     @cached_property
     def _client(self) -> "ClientAPI":
         import chromadb
+        from chromadb.config import Settings
 
         # Chroma would otherwise read its settings from any .env file in the working folder.
-        settings = chromadb.Settings(anonymized_telemetry=False, _env_file=None)  # type: ignore[call-arg]
+        settings = Settings(anonymized_telemetry=False, _env_file=None)  # type: ignore[call-arg]
         if not self._url:
             return chromadb.PersistentClient(self._library.folder / "chroma", settings)
         try:

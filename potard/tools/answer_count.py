@@ -14,6 +14,7 @@ from potard.exams.question import Question
 from potard.text import fold
 
 WEIGHTS_FILE = Path(__file__).with_suffix(".json")
+_SUPERLATIVE = re.compile(r"\b(?:l[ae] plus|principale?\b|premiere intention|de choix|en priorite)")
 
 
 def features(question: Question) -> dict[str, float]:
@@ -26,6 +27,7 @@ def features(question: Question) -> dict[str, float]:
         "[bias]": 1.0,
         f"[count {count[0] if count else 'unstated'}]": 1.0,
         "[negative]": float(wording.negative_cue(question.stem) is not None),
+        "[superlative]": float(_SUPERLATIVE.search(fold(question.stem)) is not None),
         "[none of these]": float(any(option.startswith("aucun") for option in options)),
         "[numbers]": mean(re.search(r"\d", option) is not None for option in options),
         "[length]": math.log1p(mean(map(len, options))) - 3.5,

@@ -21,6 +21,7 @@ class Placement:
     files: ModelFiles
     device: str
     int8: Path | None = None
+    threads: int = 0
     note: str | None = None
 
     @property
@@ -35,7 +36,7 @@ def place(files: ModelFiles, kind: Kind, settings: Settings, cache: Path) -> Pla
     if device != "cpu" or not settings.int8:
         return Placement(files, device)
     try:
-        return Placement(files, device, converted(files, kind, cache / "models"))
+        return Placement(files, device, converted(files, kind, cache / "models"), settings.threads)
     except UnservedError as refusal:
         return place_plainly(files, device, str(refusal))
 

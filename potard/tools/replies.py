@@ -7,7 +7,8 @@ _THINKING = re.compile(r"<think>.*?(?:</think>|$)", re.DOTALL)
 # A few-shot model often runs on into a question of its own.
 _NEXT_QUESTION = re.compile(r"\n\W*(?:question|example|exemple|notes|user)\b.*", re.I | re.DOTALL)
 _CUE = re.compile(
-    r"\b(?:r[ée]ponses?|answers?)(?: (?:correctes?|exactes?|finale))?(?: ?:| (?:is|are|est|sont)\b ?:?)",
+    r"\b(?:r[ée]ponses?|answers?)(?: (?:correctes?|exactes?|finale))?"
+    r"(?: ?:| (?:is|are|est|sont)\b ?:?)",
     re.IGNORECASE,
 )
 _JOINER = r"(?:[ ,;|/&+]|\bet\b|\band\b)+"
@@ -15,6 +16,7 @@ _LETTER = r"\(?[A-Za-z](?![\w'’])\)?"
 _LIST = re.compile(rf"{_LETTER}(?:{_JOINER}{_LETTER})*")
 _BRACKETED = re.compile(r"(?<!\w)\(([A-Za-z])\)")
 _LEADING = re.compile(r"^[-• ]*([A-Z]|[a-z](?=\)))[.):](?: |$)", re.MULTILINE)
+_SPECIES = re.compile(r"[A-Z]\. (?:coli|aureus|difficile|cereus|albicans|[a-z]+(?:ae|ii|ium))\b")
 
 
 def read_choice(reply: str, labels: Collection[str]) -> list[str] | None:
@@ -30,6 +32,8 @@ def read_choice(reply: str, labels: Collection[str]) -> list[str] | None:
 
 
 def _letters(text: str) -> list[str]:
+    if _SPECIES.match(text):
+        return _BRACKETED.findall(text)
     line = text.partition("\n")[0].strip(" .")
     is_run = re.fullmatch(r"[A-Z]{2,}|[a-h]{2,}", line) and list(line) == sorted(set(line))
     if is_run:

@@ -1,33 +1,26 @@
 """Finding evidence in two stages: passages, then their best sentences."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+
+import numpy as np
 
 from potard.config import RetrievalSettings
 from potard.records import Dropped, Evidence, Retrieval
 from potard.stores.library import Library, Passage
 from potard.stores.terms import terms
-from potard.stores.vectors import VectorIndex
+from potard.stores.vectors import VectorIndex, Vectors
 from potard.tools.embedding.embedder import Embedder
 from potard.tools.embedding.static import StaticEmbedder
 from potard.tools.sentences import split_sentences
 
-_FUSION_RANK = 10
-_TITLE_WEIGHT = 0.7
-_DROPPED_SHOWN = 5
-
-
-@dataclass(frozen=True)
-class Query:
-    topic: str
-    option: str = ""
-
-    @property
-    def text(self) -> str:
-        return f"{self.topic} {self.option}".strip()
+_DROPPED_SHOWN = 3
+# A long sentence holds more of any query's terms by chance, and costs every model more.
+_USUAL_CHARACTERS = 80
+_LENGTH_PENALTY = 0.15
 
 
 @dataclass(frozen=True)
@@ -35,95 +28,96 @@ class _Sentence:
     text: str
     row: int
     passage: Passage
+    title_terms: frozenset[str]
 
     @cached_property
     def terms(self) -> Counter[str]:
         return Counter(terms(self.text))
 
-    @cached_property
-    def title_terms(self) -> set[str]:
-        return set(terms(self.passage.title))
+    def coverage(self, rarities: dict[str, float]) -> float:
+        """The share of a query's terms, weighted by rarity, that it or (for less) its title has."""
+        own = sum(rarities[term] for term in rarities.keys() & self.terms.keys())
+        titled = sum(rarities[t] for t in rarities.keys() & self.title_terms if t not in self.terms)
+        return round((own + 0.7 * titled) / (sum(rarities.values()) or 1), 6)
+
+    def as_evidence(self, relevance: float) -> Evidence:
+        return Evidence(
+            text=self.text,
+            file=self.passage.file,
+            page=self.passage.page,
+            title=self.passage.title,
+            passage=self.row,
+            relevance=round(relevance, 3),
+        )
 
 
+@dataclass(frozen=True)
 class Retriever:
-    def __init__(
-        self,
-        library: Library,
-        vectors: VectorIndex,
-        embedder: Embedder,
-        static: StaticEmbedder | None,
-        settings: RetrievalSettings,
-    ) -> None:
-        self._library = library
-        self._vectors = vectors
-        self._embedder = embedder
-        self._static = static
-        self._settings = settings
+    library: Library
+    vectors: VectorIndex
+    embedder: Embedder
+    static: StaticEmbedder | None
+    settings: RetrievalSettings
 
-    def search(self, queries: Sequence[Query], floor: float) -> list[Retrieval]:
-        """Evidence for each query. The queries go through each model as one batch."""
-        texts = [query.text for query in queries]
-        meanings = self._embedder.embed_queries(texts)
-        coarse = self._static.embed(texts) if self._static else meanings
-        nearest = self._vectors.search(coarse, self._settings.passages)
-        shortlists = [self._shortlist(*pair) for pair in zip(queries, nearest, strict=True)]
+    def search(self, queries: Sequence[str], floor: float) -> list[Retrieval]:
+        """Evidence for each of a question's queries, which share one pool of sentences."""
+        meanings = self.embedder.embed_queries(queries)
+        coarse = self.static.embed(queries) if self.static else meanings
+        rarities = [self.library.rarities(terms(query)) for query in queries]
+        sentences = self._sentences(self._first_stage(coarse, rarities))
+        if not sentences:
+            return [Retrieval(query=query) for query in queries]
+        coverage = np.array([[s.coverage(query) for s in sentences] for query in rarities])
+        if self.settings.shortlist:
+            chosen = self._shortlist(sentences, coarse, coverage)
+            sentences, coverage = [sentences[n] for n in chosen], coverage[:, chosen]
+        cosines = meanings @ self.embedder.embed([sentence.text for sentence in sentences]).T
+        relevance = (cosines + coverage) / 2 if self.settings.lexical else cosines
+        return [
+            self._select(query, list(zip(sentences, row.tolist(), strict=True)), floor)
+            for query, row in zip(queries, relevance, strict=True)
+        ]
 
-        distinct = list(dict.fromkeys(s.text for shortlist in shortlists for s, _ in shortlist))
-        vectors = dict(zip(distinct, self._embedder.embed(distinct), strict=True))
-        retrievals = []
-        for text, meaning, shortlist in zip(texts, meanings, shortlists, strict=True):
-            ranked = [
-                (sentence, self._relevance(float(meaning @ vectors[sentence.text]), coverage))
-                for sentence, coverage in shortlist
-            ]
-            retrievals.append(self._select(text, sorted(ranked, key=lambda pair: -pair[1]), floor))
-        return retrievals
+    def _first_stage(self, queries: Vectors, words: list[dict[str, float]]) -> list[int]:
+        """The nearest passages and the best by BM25. Their scores are fused on the sentences."""
+        rankings = self.vectors.search(queries, self.settings.passages)
+        if self.settings.lexical:
+            rankings = [
+                self.library.search(query, self.settings.passages) for query in words
+            ] + rankings
+        return list(dict.fromkeys(row for ranking in rankings for row in ranking))
 
-    def _relevance(self, cosine: float, coverage: float) -> float:
-        return (cosine + coverage) / 2 if self._settings.lexical else cosine
-
-    def _passages(self, query: Query, nearest: list[int]) -> dict[int, Passage]:
-        """Reciprocal rank fusion of the nearest vectors and the best by BM25."""
-        limit = self._settings.passages
-        lexical = self._library.search(terms(query.text), limit) if self._settings.lexical else []
-        fused: dict[int, float] = defaultdict(float)
-        for ranking in (lexical, nearest):
-            for rank, row in enumerate(ranking):
-                fused[row] += 1 / (_FUSION_RANK + rank)
-        return self._library.passages(sorted(fused, key=lambda row: -fused[row]))
-
-    def _shortlist(self, query: Query, nearest: list[int]) -> list[tuple[_Sentence, float]]:
-        """The sentences worth the embedder's time, with how much of the query each covers."""
+    def _sentences(self, rows: list[int]) -> list[_Sentence]:
         sentences: dict[str, _Sentence] = {}
-        for row, passage in self._passages(query, nearest).items():
+        for row, passage in self.library.passages(rows).items():
+            title_terms = frozenset(terms(passage.title))
             for text in split_sentences(passage.text):
-                sentences.setdefault(text, _Sentence(text, row, passage))
-        parts = [self._library.rarities(terms(part)) for part in (query.topic, query.option)]
-        covered = [(sentence, _coverage(sentence, parts)) for sentence in sentences.values()]
-        covered.sort(key=lambda pair: -pair[1])
-        return covered[: self._settings.shortlist or None]
+                sentences.setdefault(text, _Sentence(text, row, passage, title_terms))
+        return list(sentences.values())
 
-    def _select(self, query: str, ranked: list[tuple[_Sentence, float]], floor: float) -> Retrieval:
+    def _shortlist(
+        self, sentences: list[_Sentence], queries: Vectors, coverage: Vectors
+    ) -> list[int]:
+        """Each query's few sentences that are worth the embedder's time."""
+        texts = [sentence.text for sentence in sentences]
+        excess = np.log([max(len(text) / _USUAL_CHARACTERS, 1) for text in texts])
+        promise = coverage - _LENGTH_PENALTY * excess
+        if self.static:
+            promise += queries @ self.static.embed(texts).T
+        best = np.argsort(-promise, kind="stable")[:, : self.settings.shortlist]
+        return sorted(set(best.ravel().tolist()))
+
+    def _select(self, query: str, scored: list[tuple[_Sentence, float]], floor: float) -> Retrieval:
         kept: list[_Sentence] = []
         retrieval = Retrieval(query=query)
-        for sentence, relevance in ranked:
-            if len(retrieval.dropped) >= _DROPPED_SHOWN and len(kept) == self._settings.sentences:
-                break
-            passage = sentence.passage
-            evidence = Evidence(
-                text=sentence.text,
-                file=passage.file,
-                page=passage.page,
-                title=passage.title,
-                passage=sentence.row,
-                relevance=round(relevance, 3),
-            )
-            if reason := self._objection(sentence, relevance, kept, floor):
-                if len(retrieval.dropped) < _DROPPED_SHOWN:
-                    retrieval.dropped.append(Dropped(evidence=evidence, reason=reason))
-            else:
+        for sentence, relevance in sorted(scored, key=lambda pair: -pair[1]):
+            if not (reason := self._objection(sentence, relevance, kept, floor)):
                 kept.append(sentence)
-                retrieval.kept.append(evidence)
+                retrieval.kept.append(sentence.as_evidence(relevance))
+            elif len(retrieval.dropped) < _DROPPED_SHOWN:
+                retrieval.dropped.append(
+                    Dropped(evidence=sentence.as_evidence(relevance), reason=reason)
+                )
         return retrieval
 
     def _objection(
@@ -131,31 +125,19 @@ class Retriever:
     ) -> str | None:
         if relevance < floor:
             return f"under the relevance floor of {floor}"
-        if len(kept) == self._settings.sentences:
+        if len(kept) == self.settings.sentences:
             return f"not among the best {len(kept)}"
-        if any(self._likeness(sentence, other) >= self._settings.duplicate for other in kept):
+        if any(self._likeness(sentence, other) >= self.settings.duplicate for other in kept):
             return "a near-duplicate of better evidence"
         return None
 
     def _likeness(self, one: _Sentence, other: _Sentence) -> float:
         """The cosine of two sentences' TF-IDF vectors."""
-        rarities = self._library.rarities(one.terms | other.terms)
+        # Counting a frequent term is slow, and sentences that share few terms are not alike.
+        if len(one.terms & other.terms) < len(one.terms | other.terms) / 3:
+            return 0
+        rarities = self.library.rarities(one.terms | other.terms)
         a, b = ([s.terms[term] * rarity for term, rarity in rarities.items()] for s in (one, other))
         return sum(x * y for x, y in zip(a, b, strict=True)) / (
             math.hypot(*a) * math.hypot(*b) or 1
         )
-
-
-def _coverage(sentence: _Sentence, parts: list[dict[str, float]]) -> float:
-    """The share of the topic's and of the option's terms in a sentence, weighted by rarity."""
-
-    def presence(term: str) -> float:
-        return 1 if term in sentence.terms else _TITLE_WEIGHT * (term in sentence.title_terms)
-
-    shares = [
-        sum(rarity * presence(term) for term, rarity in part.items()) / sum(part.values())
-        for part in parts
-        if part
-    ]
-    # A sentence that links topic and option says more than one that is all about either.
-    return (sum(shares) / len(shares) + min(shares)) / 2 if shares else 0

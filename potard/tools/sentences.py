@@ -9,10 +9,9 @@ _BOUNDARY = re.compile(
     r"|\n\s*\n|\n(?![ \t]*[a-zà-ÿ(])"
 )
 _BULLET = re.compile(r"\s*(?:(?:[-*•·]|#+)\s+)?")
-_LONGEST = 320
-_CLAUSE = re.compile(
-    rf"(?s)\s*(.{{1,{_LONGEST}}}$|.{{80,{_LONGEST}}}[;:,.\n](?=\s)|.{{1,{_LONGEST}}}(?=\s)|.{{1,{_LONGEST}}})"
-)
+# A sentence of up to 290 characters stays whole. Longer ones are cut at a clause, else at a
+# word, early enough to leave no stub.
+_CLAUSE = re.compile(r"(?s)\s*(.{1,290}$|.{80,250}[;:,.\n](?=\s)|.{1,250}(?=\s)|.{1,250})")
 
 
 def split_sentences(text: str) -> list[str]:

@@ -16,6 +16,7 @@ from potard.tools.question_type import detect
 
 # Rarer words name a subject rather than a way of asking.
 _LEAST_QUESTIONS = 8
+_CHOSEN_BY_CROSS_VALIDATION = {"C": 3, "class_weight": {False: 1, True: 1.6}}
 
 
 def fit(exam: Exam) -> dict[str, float]:
@@ -23,7 +24,7 @@ def fit(exam: Exam) -> dict[str, float]:
     seen = Counter(name for row in rows for name in row)
     rows = [{name: row[name] for name in row if seen[name] >= _LEAST_QUESTIONS} for row in rows]
     vectorizer = DictVectorizer(sparse=False)
-    model = LogisticRegression(C=3, fit_intercept=False, max_iter=1000).fit(
+    model = LogisticRegression(**_CHOSEN_BY_CROSS_VALIDATION, fit_intercept=False).fit(
         vectorizer.fit_transform(rows), [len(exam.keys[q.id]) == 1 for q in exam.questions]
     )
     return dict(zip(vectorizer.feature_names_, model.coef_[0].round(3).tolist(), strict=True))

@@ -1,6 +1,5 @@
 from potard.agent.state import State
 from potard.records import Update
-from potard.tools.retriever import Query
 from potard.tools.toolbox import Toolbox
 
 
@@ -10,6 +9,6 @@ def retrieve(state: State, tools: Toolbox) -> Update:
         return Update(retrievals={})
     options = state.question.options
     # One query per option: a single query tends to return passages about only one of them.
-    queries = [Query(state.detected.topic, option) for option in options.values()]
+    queries = [f"{state.detected.topic} {option}".strip() for option in options.values()]
     found = tools.retriever.search(queries, tools.settings.retrieval.floor_for(state.detected.type))
     return Update(retrievals=dict(zip(options, found, strict=True)))

@@ -10,7 +10,8 @@ from potard.exams.question import LABELS, MAX_CHARACTERS
 from potard.text import tidy
 
 _OPTION = re.compile(
-    r"(?:[-*•□☐] ?)?(?:\*\*)?[(\[]?([a-z])(?: ?[)\]]|\.(?![a-z]\.)| ?[-–—:/](?= |$))(?:\*\*)? ?(.*)",
+    r"(?:[-*•□☐] ?)?(?:\*\*)?[(\[]?([a-z])"
+    r"(?: ?[)\]]|\.(?![a-z]\.)| ?[-–—:/](?= |$))(?:\*\*)? ?(.*)",
     re.IGNORECASE,
 )
 _NUMBER = re.compile(
@@ -19,14 +20,21 @@ _NUMBER = re.compile(
     re.IGNORECASE,
 )
 _KEY = re.compile(
-    r"[*_> ]*(?:(?:bonnes?|correct) )?(?:r[ée]ponses?|answers?|corrig[ée]|correction|key|solution)"
-    r"(?:\(s\))?(?: (?:exacte|juste|correcte|vraie|attendue)(?:s|\(s\))?)?[* ]*[:=][* ]*"
-    r"((?-i:[A-Z]+\b|[a-h]+\b|[a-z]\b)(?:(?:[ ,;|+/&-]|et |and )+(?-i:[A-Z]\b|[a-z]\b))*)"
-    r"[*_ ]*(?:$|[.(:–—-])",
+    r"[*_>→ ]*(?:(?:la|les|the) )?(?:(?:bonnes?|correct) )?"
+    r"(?:r[ée]ponses?|r[ée]p\.?|answers?|corrig[ée]|correction|key|solution(?= ?:))(?:\(s\))?"
+    r"(?: (?:exacte|juste|correcte|vraie|attendue)(?:s|\(s\))?)?(?: (?:est|sont|is|are))?"
+    r"[*:= (]+(?-i:((?:[A-Z]+|[a-z]|(?=[a-e]{2})a?b?c?d?e?)\b"
+    r"(?:(?:[ ,;|+/&()-]|et |and )+[A-Za-z](?![\w'’]))*)"
+    # A lower-case key ends its clause: "Réponse à l'insuline" and "answer a call" are not keys.
+    r"(?:(?<=[A-Z])(?!['’])|[*_ )]*(?:$|[.(:–—-])))",
     re.IGNORECASE,
 )
 _FOOTER = re.compile(
     r"[-– ]*(?:page \d+(?: ?(?:/|sur|of) ?\d+)?|\d+ (?:sur|of) \d+)[-– ]*|[-_=*]{3,}|- \d+ -",
+    re.IGNORECASE,
+)
+_COMMENT = re.compile(
+    r"[*_> ]*(?:explication|explanation|justification|commentaire|correction)s?[* ]*:",
     re.IGNORECASE,
 )
 _INLINE_STYLES = ("({})", "{})", "{}.", "{} -")
@@ -99,22 +107,15 @@ def _next_stem(draft: _Draft | None, held: list[str]) -> list[str] | None:
     if draft is None:
         return [line for line in held if line]
     tail = _wrapped(held)
-    if len(tail) == len(held) or not any(held[len(tail) :]):
+    if not any(held[len(tail) :]):
         # Nothing separates the two questions: a stem begins with a capital, a wrapped line doesn't.
-        start = next((n for n, line in enumerate(held) if line[:1].isupper()), len(held))
-        tail = held[:start]
+        tail = held[: next((n for n, line in enumerate(held) if line[:1].isupper()), len(held))]
     stem = [line for line in held[len(tail) :] if line]
     if draft.key is None:
         draft.options[-1] += filter(None, tail)
-        return stem or None
-    while stem and (_OPTION.fullmatch(stem[0]) or _is_comment(stem[0])):
+    while draft.key and stem and (_OPTION.fullmatch(stem[0]) or _COMMENT.match(stem[0])):
         del stem[0]
     return stem or None
-
-
-def _is_comment(line: str) -> bool:
-    heading = r"[*_> ]*(?:explication|explanation|justification|commentaire|correction)s?[* ]*:"
-    return re.match(heading, line, re.IGNORECASE) is not None
 
 
 def _split_stem(lines: list[str]) -> tuple[str | None, str]:

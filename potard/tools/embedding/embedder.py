@@ -22,7 +22,7 @@ class Embedder:
         self._run: Callable[..., list[NDArray[Any]]]
         if placement.int8:
             self.tokenizer = Tokenizer.from_file(str(placement.int8 / "tokenizer.json"))
-            self._run = Session(placement.int8)
+            self._run = Session(placement.int8, placement.threads)
         else:
             from potard.tools.embedding.plain import SentenceModel
 
@@ -57,7 +57,8 @@ def pad(rows: Sequence[Sequence[int]]) -> tuple[NDArray[np.int64], NDArray[np.in
 
 
 def normalize(vectors: Vectors) -> Vectors:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    lengths: Vectors = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return vectors / np.maximum(lengths, 1e-12)
 
 
 def _batches(lengths: list[int]) -> Iterator[list[int]]:

@@ -48,7 +48,7 @@ def _pipeline() -> Pipeline:
     pipeline.add_component("convert", _Converter())
     pipeline.add_component("clean", _Cleaner())
     pipeline.add_component("split", splitter)
-    return pipeline.connect("convert", "clean").connect("clean", "split")  # type: ignore[return-value]
+    return pipeline.connect("convert", "clean").connect("clean", "split")
 
 
 @component

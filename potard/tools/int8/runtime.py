@@ -30,9 +30,10 @@ class UnservedError(Exception):
 class Session:
     """A converted model, called like the PyTorch module that it came from."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, threads: int = 0) -> None:
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 3
+        options.intra_op_num_threads = threads
         # An idle model's threads would otherwise spin, and starve the other model's.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.enable_mem_pattern = False  # Shapes change on every call.
@@ -61,7 +62,8 @@ def converted(files: ModelFiles, kind: Kind, store: Path) -> Path:
 
 def _convert(files: ModelFiles, kind: Kind, folder: Path) -> None:
     # In a process of its own, so that PyTorch and the float weights leave memory afterwards.
-    command = [sys.executable, "-P", "-m", "potard.tools.int8.convert", kind, files.folder, folder]
+    command = [sys.executable, "-P", "-m", "potard.tools.int8.convert", kind]
+    command += [str(files.folder), str(folder)]
     with (
         (folder / "log.txt").open("w") as errors,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True) as process,

@@ -1,8 +1,8 @@
-"""A local model's chat template and tokenizer, without the seconds that transformers takes to load."""
+"""A local model's chat template and tokenizer, without transformers' slow import."""
 
 from collections.abc import Sequence
 from functools import lru_cache
-from os.path import commonprefix
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -67,7 +67,7 @@ class ChatFormat:
     def examples(self, prompt: Prompt) -> Tokens:
         """The tokens before the last turn's text, which other questions will share."""
         variants = [self.encode(self.render((*prompt[:-1], text))) for text in ("", prompt[-1])]
-        return tuple(commonprefix(variants))
+        return shared_start(variants)
 
     def spellings(self, rendered: str, label: str) -> list[Tokens]:
         """The ways in which a reply to this very prompt can begin with `label`."""
@@ -84,6 +84,11 @@ class ChatFormat:
                 tokens[len(before) :] if tokens[: len(before)] == before else self.encode(text)
             )
         return sorted(found)
+
+
+def shared_start(sequences: Sequence[Tokens]) -> Tokens:
+    columns = takewhile(lambda column: len(set(column)) == 1, zip(*sequences, strict=False))
+    return tuple(column[0] for column in columns)
 
 
 def _content(token: Any) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from os.path import commonprefix
 from pathlib import Path
 from threading import Lock
 
@@ -13,7 +12,7 @@ from potard.prompts import Prompt
 from potard.records import ModelCall
 from potard.tools.hub import locate, read_json
 from potard.tools.int8.runtime import Session
-from potard.tools.language.chat_format import ChatFormat, Tokens
+from potard.tools.language.chat_format import ChatFormat, Tokens, shared_start
 from potard.tools.language.decoding import Decoder, Pass
 from potard.tools.language.layout import PACKABLE, Layout
 from potard.tools.language.model import first_line
@@ -104,13 +103,15 @@ class LocalModel:
         return texts, [self.format.encode(text) for text in texts]
 
     def _start(self, prompts: Sequence[Prompt]) -> Pass:
-        return self.decoder.start(tuple(commonprefix([self.format.examples(p) for p in prompts])))
+        return self.decoder.start(shared_start([self.format.examples(p) for p in prompts]))
 
     @cached_property
     def decoder(self) -> Decoder:
         folder = self.placement.files.folder
         if self.placement.int8:
-            return PackedDecoder(Session(self.placement.int8), Layout.read(folder))
+            return PackedDecoder(
+                Session(self.placement.int8, self.placement.threads), Layout.read(folder)
+            )
         from potard.tools.language.plain import PlainDecoder
         from potard.tools.language.step import DecoderStep, load_on_device
 

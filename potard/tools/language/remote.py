@@ -61,8 +61,9 @@ class RemoteModel(ABC):
         self._has_scored |= any(sum(call.labels.values()) for call in calls)
         if not self._has_scored:
             raise PotardError(
-                f"{self._name} gives no log-probability for {' or '.join(labels)} (its reply begins "
-                f'"{calls[0].reply}"). Turn log-probabilities on and thinking off, '
+                f"{self._name} gives no log-probability for {' or '.join(labels)} "
+                f'(its reply begins "{calls[0].reply}"). '
+                "Turn log-probabilities on and thinking off, "
                 "or use --strategy direct."
             )
         return calls
@@ -73,7 +74,7 @@ class RemoteModel(ABC):
         # Every word takes a token or more, so a lower count means that the prompt was cut.
         if 0 < completion.prompt_tokens < (words := sum(len(turn.split()) for turn in prompt)):
             raise QuestionError(
-                f"{self._name} read {completion.prompt_tokens} tokens of a prompt of {words} words. "
+                f"{self._name} read only {completion.prompt_tokens} tokens of {words} words. "
                 "Raise its context size, or lower context_tokens."
             )
         return ModelCall(

@@ -26,7 +26,8 @@ def load_causal_model(
 def load_on_device(folder: Path, device: str) -> PreTrainedModel:
     """bfloat16 on a GPU; float32 on a CPU, where bfloat16 crawls."""
     dtype = torch.float32 if device == "cpu" else torch.bfloat16
-    return load_causal_model(folder, dtype).to(device)  # type: ignore[arg-type]
+    model: PreTrainedModel = load_causal_model(folder, dtype).to(device)
+    return model
 
 
 class DecoderStep(nn.Module):

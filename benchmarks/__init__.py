@@ -1,0 +1,1 @@
+"""Measurements of speed and accuracy. docs/speed.md and docs/results.md give their methods."""

@@ -1,0 +1,40 @@
+"""The public exams and corpora that the benchmarks use, and the libraries built from them."""
+
+import json
+import os
+from pathlib import Path
+
+from potard import Potard
+from potard.files import write_atomically
+from potard.home import Home
+
+DATA = Path(os.environ.get("POTARD_BENCH_DATA", "../shared/data"))
+BUILD = Path("build")
+CORPORA = DATA / "corpora"
+FRENCH_TRAIN = DATA / "exams/frenchmedmcqa/train.json"
+FRENCH_DEV = DATA / "exams/frenchmedmcqa/dev.json"
+OPENBOOK_DEV = DATA / "exams/openbookqa/dev_complete.jsonl"
+BOOK = DATA / "exams/openbookqa/openbook.txt"
+LIBRARIES = {"corpora": CORPORA, "book": BOOK}
+
+
+def home(name: str) -> Home:
+    """A home of the benchmarks' own, which shares the user's converted models and cache."""
+    return Home(BUILD / "homes" / name, Home.locate().cache)
+
+
+def with_library(library: str, preset: str = "small", **settings: object) -> Potard:
+    potard = Potard(home=home(library), preset=preset, **settings)
+    potard.index(LIBRARIES[library])
+    return potard
+
+
+def load(name: str) -> dict:
+    path = BUILD / f"{name}.json"
+    return json.loads(path.read_text()) if path.exists() else {}
+
+
+def record(name: str, results: dict) -> None:
+    """Add to `build/NAME.json`, so that a benchmark's parts can also be run one by one."""
+    print(json.dumps(results), flush=True)
+    write_atomically(BUILD / f"{name}.json", json.dumps(load(name) | results, indent=2) + "\n")

@@ -1,0 +1,30 @@
+"""Scores of the language-model strategies: `python -m benchmarks.strategies [PREFIX...]`."""
+
+import sys
+
+from benchmarks.material import BUILD, FRENCH_DEV, OPENBOOK_DEV, record, with_library
+from potard import score
+
+STRATEGIES = ("verdict", "direct", "binary")
+# Name: exam, library, whether it is searched, and how many questions.
+TASKS = {
+    "french": (FRENCH_DEV, "corpora", True, None),
+    "openbook": (OPENBOOK_DEV, "book", True, 150),
+    "closedbook": (OPENBOOK_DEV, "book", False, 150),
+}
+_SLOWEST_LIMIT = 100
+
+
+def main(prefixes: list[str]) -> None:
+    for task, (exam, library, enabled, limit) in TASKS.items():
+        for strategy in STRATEGIES:
+            name = f"{task}-{strategy}"
+            if name.startswith(tuple(prefixes or [""])):
+                potard = with_library(library, strategy=strategy, retrieval={"enabled": enabled})
+                size = limit or (_SLOWEST_LIMIT if strategy == "binary" else None)
+                report = score(potard.run(exam, BUILD / "runs" / name, limit=size))
+                record("strategies", {name: report.model_dump(exclude={"by_answers", "by_type"})})
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

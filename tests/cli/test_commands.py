@@ -1,0 +1,118 @@
+import hashlib
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+from potard.stores.datasets import DATA_SETS, DataSet
+from tests.material import EXAM, NOTES, OPIOID, SMALL_MODEL, serving
+
+
+@pytest.mark.usefixtures("with_notes")
+def test_ask_shows_the_choice_its_bar_and_its_evidence(cli):
+    result = cli("ask", OPIOID, "--preset", "quick")
+    assert result.status == 0
+    for shown in ("Answer: B", "✔ B █", "“Naloxone reverses an opioid overdose", "(revision.md)"):
+        assert shown in result.out
+
+
+def test_ask_reads_stdin_and_says_which_preset_answers(cli, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(OPIOID.encode())))
+    result = cli("ask", "--json", "--strategy", "support")
+    assert {"id", "status", "type", "strategy", "choice", "probabilities"} <= json.loads(
+        result.out
+    ).keys()
+    assert result.err == "Using the small preset. For better answers: potard setup strong\n"
+
+
+def test_empty_library_is_said_and_markup_stays_text(cli):
+    result = cli("ask", "[red]Que vaut [H+] ?\x1b[2J\nA. [/b] :smile:\nB. 3", "--preset", "quick")
+    assert "No evidence was found" in result.out
+    assert "[red]Que vaut [H+] ?" in result.out
+    assert "[/b] :smile:" in result.out
+    assert "\x1b" not in result.out
+
+
+def test_run_score_and_convert(cli, tmp_path):
+    folder = tmp_path / "run"
+    routes = ["--strategy", "support", "--strategy", "single=verdict"]
+    assert (
+        cli("run", EXAM, "--out", folder, "--limit", 2, "--model", SMALL_MODEL, *routes).status == 0
+    )
+    answers = [json.loads(line) for line in (folder / "answers.jsonl").read_text().splitlines()]
+    assert [answer["strategy"] for answer in answers] == ["verdict", "support"]
+    assert SMALL_MODEL in json.loads((folder / "run.json").read_text())["revisions"]["model"]
+    assert cli("convert", folder, "--to", "deft").out == "".join(
+        f"{answer['id']};{'|'.join(answer['choice'])}\n" for answer in answers
+    )
+    assert json.loads(cli("score", folder, "--json").out)["questions"] == 2
+    assert "2 right" in cli("score", folder).out
+
+
+def test_failed_questions_give_status_1(cli, tmp_path):
+    (tmp_path / "tight.toml").write_text(f'context_tokens = 20\nmodel = "{SMALL_MODEL}"')
+    result = cli(
+        "run", EXAM, "--out", tmp_path / "run", "--config", tmp_path / "tight.toml", "--json"
+    )
+    assert (result.status, json.loads(result.out)["failed"]) == (1, 10)
+    assert "Question 1 failed: The question is too long" in result.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["convert", "absent.json", "--to", "jsonl"], "absent.json: No such file"),
+        (["score", EXAM], "name its exam with --key"),
+        (["score", NOTES], "is not a run"),
+        (["index", "absent"], "No such file or folder"),
+        (["index", "--remove", NOTES], "Not in the library"),
+        (["ask", OPIOID, "--preset", "quick", "--strategy", "direct"], "needs a language model"),
+        (["fetch", "other"], "Choose from: frenchmedmcqa"),
+    ],
+)
+def test_bad_usage_gives_status_2_and_its_cause(cli, arguments, cause):
+    result = cli(*arguments)
+    assert (result.status, result.out) == (2, "")
+    assert cause in result.err
+
+
+def test_index_lists_and_removes(cli):
+    assert "2 indexed" in cli("index", NOTES).out
+    assert "1 removed" in cli("index", "--remove", NOTES / "cours.md").out
+    assert [file["path"] for file in json.loads(cli("index", "--list", "--json").out)] == [
+        str(NOTES / "revision.md")
+    ]
+
+
+def test_demo_answers_the_sample_and_leaves_the_users_library_alone(cli, home):
+    result = cli("demo", "--preset", "quick")
+    assert (result.status, result.out.count("Key: ")) == (0, 10)
+    assert "(cours.md)" in result.out
+    assert not (home / "library").exists()
+
+
+def test_setup_sets_the_preset_and_keeps_the_rest_of_the_config(cli, home):
+    home.mkdir()
+    (home / "config.toml").write_text("# Mine\nthreads = 1\n")
+    assert cli("setup", "quick").status == 0
+    assert (home / "config.toml").read_text() == '# Mine\nthreads = 1\npreset = "quick"\n'
+    assert cli("ask", OPIOID).err == ""
+
+
+def test_fetch_checks_what_it_downloads_and_downloads_it_once(cli, home, monkeypatch):
+    replies = [b"cut sh", b"[]"]
+    with serving(lambda *_: (200, {}, replies.pop(0))) as url:
+        data_set = DataSet("credit", url, {"dev.json": hashlib.sha256(b"[]").hexdigest()})
+        monkeypatch.setitem(DATA_SETS, "frenchmedmcqa", data_set)
+        assert "is not the published file" in cli("fetch", "frenchmedmcqa").err
+        path = home / "data/frenchmedmcqa/dev.json"
+        assert not path.exists()
+        assert [cli("fetch", "frenchmedmcqa").out for _ in "12"] == [f"{path}\n"] * 2
+    assert path.read_bytes() == b"[]"
+
+
+def test_help_loads_no_heavy_library():
+    code = "import sys, potard.cli; print(*{'numpy', 'pydantic', 'langgraph'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "\n"

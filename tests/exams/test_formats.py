@@ -1,0 +1,116 @@
+import csv
+import json
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from potard import PotardError, Question, read_exam
+from potard.exams.formats import deft, exports, parse_exam, structured
+from potard.exams.question import Exam
+from tests.material import EXAM
+
+texts = st.text(min_size=1, max_size=20).filter(str.split)
+
+
+@st.composite
+def exams(draw):
+    questions, keys = [], {}
+    for number in range(draw(st.integers(1, 4))):
+        options = draw(st.dictionaries(st.sampled_from("abcdez"), texts, min_size=2))
+        context, single = draw(st.none() | texts), draw(st.none() | st.booleans())
+        name = f"q;{number}"
+        questions.append(
+            Question(id=name, stem=draw(texts), options=options, context=context, single=single)
+        )
+        keys[name] = draw(st.frozensets(st.sampled_from(sorted(options)), min_size=1))
+    return Exam("exam", tuple(questions), keys)
+
+
+@given(exams())
+def test_jsonl_reads_back_unchanged(exam):
+    assert parse_exam("".join(structured.write_jsonl(exam)), "exam") == exam
+
+
+@given(exams())
+def test_deft_reads_back_unchanged(exam):
+    assert deft.parse_choices("".join(deft.write_choices(exam, exam.keys)), exam, "f") == exam.keys
+
+
+@pytest.mark.parametrize("text", ["1;A|C\n", "Mes réponses\nid,answers\n\n1, a|c\n", "1\tCA"])
+def test_deft_file_is_read_however_it_is_typed(text):
+    assert deft.parse_choices(text, read_exam(EXAM), "f") == {"1": {"a", "c"}}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("1;a\n1;b", "answered twice"), ("99;a", 'no question "99"'), ("1;f", "options are A, B")],
+)
+def test_bad_deft_file_is_refused(text, cause):
+    with pytest.raises(PotardError, match=cause):
+        deft.parse_choices(text, read_exam(EXAM), "f")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_encoding_and_line_ends_do_not_matter(tmp_path, encoding):
+    path = tmp_path / "exam.txt"
+    path.write_bytes(EXAM.read_text("utf-8").replace("\n", "\r\n").encode(encoding))
+    assert read_exam(path) == read_exam(EXAM)
+
+
+def test_decomposed_accents_and_hard_spaces_do_not_matter():
+    text = unicodedata.normalize("NFD", EXAM.read_text("utf-8")).replace(" ", "\u00a0")
+    assert parse_exam(text, "exam.txt") == read_exam(EXAM)
+
+
+def test_openbookqa_declares_one_answer_and_frenchmedmcqa_does_not():
+    choices = [{"label": "A", "text": "ice"}, {"label": "B", "text": "steam"}]
+    english = {
+        "id": "e",
+        "question": {"stem": "Cold water is", "choices": choices},
+        "answerKey": "A",
+    }
+    french = {"id": "f", "question": "Le fer", "answers": {"a": "x", "b": "y"}, "type": "simple"}
+    exam = parse_exam(json.dumps([english, french | {"correct_answers": ["b"]}]))
+    assert [question.single for question in exam.questions] == [True, None]
+    assert exam.keys == {"e": {"a"}, "f": {"b"}}
+
+
+def test_repeated_id_keeps_both_questions():
+    exam = parse_exam('{"id": 7, "stem": "s", "options": ["x", "y"]}\n' * 2)
+    assert [question.id for question in exam.questions] == ["7", "7#2"]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('{"stem": "s"}', "line 3: the field 'options' is missing"),
+        ('{"stem": "s", "options": {"1": "x", "2": "y"}}', "line 3: options: labels must be"),
+        ('{"stem": }', "line 3: bad JSON"),
+        ('{"stem": ' + "[" * 100_000, "line 3: JSON too deep"),
+    ],
+    ids=range(4),
+)
+def test_bad_record_is_named_by_its_line(line, cause):
+    with pytest.raises(PotardError, match=cause):
+        parse_exam('{"stem": "s", "options": ["x", "y"]}\n\n' + line)
+
+
+def test_csv_cell_is_never_a_formula():
+    exam = parse_exam("=1+1 ?\nA. @SUM(A1)\nB. -3\nRéponse : B")
+    assert list(csv.reader(exports.write_csv(exam)))[1] == [
+        "1",
+        "",
+        "'=1+1 ?",
+        "'@SUM(A1)",
+        "'-3",
+        "b",
+    ]
+
+
+def test_gift_escapes_its_syntax_and_weighs_several_answers():
+    exam = parse_exam("Où {x} ?\nA. a=b\nB. ~c\nC. d\nRéponse : A, B")
+    assert "".join(exports.write_gift(exam)) == (
+        "::1::[plain]Où \\{x\\} ? {\n\t~%50%[plain]a\\=b\n\t~%50%[plain]\\~c\n\t~%-100%[plain]d\n}\n\n"
+    )
