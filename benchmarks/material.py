@@ -16,6 +16,12 @@ FRENCH_DEV = DATA / "exams/frenchmedmcqa/dev.json"
 OPENBOOK_DEV = DATA / "exams/openbookqa/dev_complete.jsonl"
 BOOK = DATA / "exams/openbookqa/openbook.txt"
 LIBRARIES = {"corpora": CORPORA, "book": BOOK}
+# Name: exam, library, whether it is searched, and how many questions.
+TASKS = {
+    "french": (FRENCH_DEV, "corpora", True, None),
+    "openbook": (OPENBOOK_DEV, "book", True, 150),
+    "closedbook": (OPENBOOK_DEV, "book", False, 150),
+}
 
 
 def home(name: str) -> Home:

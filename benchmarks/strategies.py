@@ -2,16 +2,10 @@
 
 import sys
 
-from benchmarks.material import BUILD, FRENCH_DEV, OPENBOOK_DEV, record, with_library
+from benchmarks.material import BUILD, TASKS, record, with_library
 from potard import score
 
 STRATEGIES = ("verdict", "direct", "binary")
-# Name: exam, library, whether it is searched, and how many questions.
-TASKS = {
-    "french": (FRENCH_DEV, "corpora", True, None),
-    "openbook": (OPENBOOK_DEV, "book", True, 150),
-    "closedbook": (OPENBOOK_DEV, "book", False, 150),
-}
 _SLOWEST_LIMIT = 100
 
 

@@ -112,5 +112,6 @@ def test_csv_cell_is_never_a_formula():
 def test_gift_escapes_its_syntax_and_weighs_several_answers():
     exam = parse_exam("Où {x} ?\nA. a=b\nB. ~c\nC. d\nRéponse : A, B")
     assert "".join(exports.write_gift(exam)) == (
-        "::1::[plain]Où \\{x\\} ? {\n\t~%50%[plain]a\\=b\n\t~%50%[plain]\\~c\n\t~%-100%[plain]d\n}\n\n"
+        "::1::[plain]Où \\{x\\} ? {\n"
+        "\t~%50%[plain]a\\=b\n\t~%50%[plain]\\~c\n\t~%-100%[plain]d\n}\n\n"
     )

@@ -64,7 +64,8 @@ def test_terms_ignore_case_accents_and_endings_but_keep_a_vitamins_letter():
 
 
 def test_sentences_follow_wrapped_lines_and_initials():
-    text = "- Due à S. Typhi, elle se\ntransmet par l'eau. On la traite.\nUn fait sans point\nAutre fait"
+    text = "- Due à S. Typhi, elle se\ntransmet par l'eau. On la traite.\n"
+    text += "Un fait sans point\nAutre fait"
     assert split_sentences(text) == [
         "Due à S. Typhi, elle se\ntransmet par l'eau.",
         "On la traite.",

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: demo test bench accuracy
+
+demo: .venv/core
+	$(BIN)/potard demo
+
+test: .venv/dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	$(BIN)/pytest
+
+bench: .venv/bench
+	$(BIN)/python -m benchmarks.speed
+
+accuracy: .venv/core
+	$(BIN)/python -m benchmarks.strategies
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/core: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/dev: .venv/core
+	$(INSTALL) --editable '.[dev,ray]'
+	touch $@
+
+# llama.cpp is a fair peer only when it is compiled for this very CPU.
+.venv/bench: .venv/core
+	CMAKE_ARGS=-DGGML_NATIVE=ON $(INSTALL) --no-binary llama-cpp-python --editable '.[bench]'
+	touch $@

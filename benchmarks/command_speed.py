@@ -1,0 +1,26 @@
+"""Whole commands, from process start to exit."""
+
+from benchmarks.material import FRENCH_DEV, home, with_library
+from benchmarks.timing import timed_process
+from potard import read_exam
+
+_REPEATS = 3
+
+
+def commands() -> dict:
+    with_library("corpora")
+    question = read_exam(FRENCH_DEV).questions[0]
+    pasted = "\n".join([question.stem, *(f"{k}. {text}" for k, text in question.options.items())])
+    published = FRENCH_DEV.with_name("published-dev") / "gpt-4-0314.txt"
+    lines = {
+        "help": ["--help"],
+        "score": ["score", published, "--key", FRENCH_DEV],
+        "convert": ["convert", FRENCH_DEV, "--to", "jsonl"],
+        "ask_quick": ["ask", pasted, "--preset", "quick", "--no-cache"],
+        "ask_small": ["ask", pasted, "--preset", "small", "--no-cache"],
+    }
+    results = {}
+    for name, arguments in lines.items():
+        runs = [timed_process("potard", *arguments, home=home("corpora")) for _ in range(_REPEATS)]
+        results[name] = sorted(runs, key=lambda run: run["seconds"])[_REPEATS // 2]
+    return {"commands": results}
