@@ -19,6 +19,7 @@ bench: .venv/bench
 
 accuracy: .venv/core
 	$(BIN)/python -m benchmarks.strategies
+	$(BIN)/python -m benchmarks.ensemble
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,6 +1,6 @@
 """Whole commands, from process start to exit."""
 
-from benchmarks.material import FRENCH_DEV, home, with_library
+from benchmarks.material import FRENCH_DEV, FRENCH_TRAIN, learned
 from benchmarks.timing import timed_process
 from potard import read_exam
 
@@ -8,7 +8,10 @@ _REPEATS = 3
 
 
 def commands() -> dict:
-    with_library("corpora")
+    """`ask` runs with all the corpora indexed and train learned."""
+    potard = learned("quick")
+    if not potard.tools.precedents.state:
+        potard.learn(FRENCH_TRAIN)
     question = read_exam(FRENCH_DEV).questions[0]
     pasted = "\n".join([question.stem, *(f"{k}. {text}" for k, text in question.options.items())])
     published = FRENCH_DEV.with_name("published-dev") / "gpt-4-0314.txt"
@@ -21,6 +24,6 @@ def commands() -> dict:
     }
     results = {}
     for name, arguments in lines.items():
-        runs = [timed_process("potard", *arguments, home=home("corpora")) for _ in range(_REPEATS)]
+        runs = [timed_process("potard", *arguments, home=potard.home) for _ in range(_REPEATS)]
         results[name] = sorted(runs, key=lambda run: run["seconds"])[_REPEATS // 2]
     return {"commands": results}

@@ -35,6 +35,17 @@ def with_library(library: str, preset: str = "small", **settings: object) -> Pot
     return potard
 
 
+def learned(preset: str, library: str = "corpora", **settings: object) -> Potard:
+    """A home with a library and the precedents, which the other benchmarks' homes must not have."""
+    own, precedents = home(f"{library}-learned"), home("precedents").root
+    if not own.root.exists():
+        own.root.mkdir(parents=True)
+        precedents.mkdir(exist_ok=True)
+        own.library.symlink_to(with_library(library).home.library.resolve())
+        own.precedents.symlink_to(precedents.resolve())
+    return Potard(home=own, preset=preset, **settings)
+
+
 def load(name: str) -> dict:
     path = BUILD / f"{name}.json"
     return json.loads(path.read_text()) if path.exists() else {}

@@ -89,7 +89,8 @@ def _matrix_product_limit(width: int, inner: int, tokens: int = 512) -> int:
     """The best rate of one bare int8 product of the model's largest shape, in GOPS."""
     model = onnx.parser.parse_model(
         f"""<ir_version: 10, opset_import: ["": 21]>
-        product (uint8[{tokens}, {width}] x) => (int32[{tokens}, {inner}] y) {{ y = MatMulInteger(x, w) }}"""
+        product (uint8[{tokens}, {width}] x) => (int32[{tokens}, {inner}] y)
+        {{ y = MatMulInteger(x, w) }}"""
     )
     model.graph.initializer.append(
         onnx.numpy_helper.from_array(np.ones((width, inner), np.int8), "w")

@@ -6,7 +6,7 @@ from benchmarks.material import BUILD, TASKS, record, with_library
 from potard import score
 
 STRATEGIES = ("verdict", "direct", "binary")
-_SLOWEST_LIMIT = 100
+_FRENCH_LIMITS = {"binary": 100, "direct": 100}
 
 
 def main(prefixes: list[str]) -> None:
@@ -14,8 +14,10 @@ def main(prefixes: list[str]) -> None:
         for strategy in STRATEGIES:
             name = f"{task}-{strategy}"
             if name.startswith(tuple(prefixes or [""])):
-                potard = with_library(library, strategy=strategy, retrieval={"enabled": enabled})
-                size = limit or (_SLOWEST_LIMIT if strategy == "binary" else None)
+                potard = with_library(
+                    library, strategy=strategy, objective="paper", retrieval={"enabled": enabled}
+                )
+                size = limit or _FRENCH_LIMITS.get(strategy)
                 report = score(potard.run(exam, BUILD / "runs" / name, limit=size))
                 record("strategies", {name: report.model_dump(exclude={"by_answers", "by_type"})})
 

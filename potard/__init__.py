@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from potard.agent.state import State as State
     from potard.agent.strategy import Strategy as Strategy
     from potard.api import Potard as Potard
+    from potard.batch.compare import compare as compare
     from potard.batch.report import score as score
     from potard.errors import PotardError as PotardError
     from potard.exams.formats import read_exam as read_exam
@@ -36,6 +37,7 @@ _MODULES = {
     "State": "agent.state",
     "Strategy": "agent.strategy",
     "Toolbox": "tools.toolbox",
+    "compare": "batch.compare",
     "read_exam": "exams.formats",
     "score": "batch.report",
 }

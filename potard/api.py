@@ -1,6 +1,6 @@
 """The Python API."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -24,6 +24,9 @@ from potard.tools.toolbox import Toolbox
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
+    from potard.training.learn import Learned
+    from potard.training.tune import Tuned
+
 
 class Potard:
     """Settings, a library and models. Any setting of a config file is a keyword argument.
@@ -43,18 +46,39 @@ class Potard:
         self.home = home if isinstance(home, Home) else Home.locate(home)
         self.settings = load_settings(self.home, Path(config) if config else None, settings)
         self.tools = Toolbox(self.settings, self.home, chat_model)
-        self._answerer = Answerer(self.tools, plugins)
+        self.answerer = Answerer(self.tools, plugins)
 
     @property
     def graph(self) -> Graph:
         """The compiled LangGraph graph. Its input is `{"question": ...}`."""
-        return self._answerer.graph
+        return self.answerer.graph
 
     def index(
         self, *paths: str | Path, rebuild: bool = False, progress: Progress = silent
     ) -> IndexReport:
         """Add files and folders to the library."""
         return self.tools.indexer.add(map(Path, paths), rebuild=rebuild, progress=progress)
+
+    def learn(
+        self, *exams: str | Path | Exam, forget: Sequence[str] = (), progress: Progress = silent
+    ) -> "Learned":
+        """Add keyed papers as precedents, forget others by name, and refit the ensemble."""
+        from potard.training.learn import learn
+
+        return learn(self.answerer, [_read(exam) for exam in exams], forget, progress)
+
+    def tune(
+        self,
+        exam: str | Path | Exam,
+        candidates: Sequence[str] = (),
+        *,
+        limit: int | None = None,
+        progress: Progress = silent,
+    ) -> "Tuned":
+        """Find the best strategy for each type of question on a keyed exam."""
+        from potard.training.tune import tune
+
+        return tune(self.answerer, _read(exam).first(limit), candidates, progress)
 
     def ask(self, question: str | Question) -> Answer:
         """Answer a `Question`, or one given as pasted text."""
@@ -65,7 +89,7 @@ class Potard:
 
     def trace(self, question: str | Question) -> Trace:
         """Answer a question, and keep every step, up to the one that failed if any did."""
-        return self._answerer.trace(Input(question=question).question)  # type: ignore[arg-type]
+        return self.answerer.trace(Input(question=question).question)  # type: ignore[arg-type]
 
     def run(
         self,
@@ -77,15 +101,18 @@ class Potard:
         progress: Progress = silent,
     ) -> Run:
         """Answer an exam into the folder `out`. The same call again resumes."""
-        exam = exam if isinstance(exam, Exam) else read_exam(exam)
         workers: Workers = in_this_process
         if ray:
             from potard.batch.cluster import on_ray
 
             workers = partial(on_ray, ray)
         run = Run(out)
-        run_exam(self._answerer, exam.first(limit), run, workers, progress)
+        run_exam(self.answerer, _read(exam).first(limit), run, workers, progress)
         return run
+
+
+def _read(exam: str | Path | Exam) -> Exam:
+    return exam if isinstance(exam, Exam) else read_exam(exam)
 
 
 def make_graph() -> Graph:

@@ -29,5 +29,9 @@ class Home:
         return self.root / "library"
 
     @property
+    def precedents(self) -> Path:
+        return self.root / "precedents"
+
+    @property
     def data(self) -> Path:
         return self.root / "data"

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 
 from potard.exams.question import Question, QuestionType
 
@@ -54,11 +54,36 @@ class Rewrite(Record):
     fault: str | None = None
 
 
+class Citation(Record):
+    """A statement of a learned paper that resembles an option."""
+
+    statement: str
+    true: bool
+    paper: str
+    number: int
+    similarity: float
+
+    @property
+    def ruling(self) -> str:
+        return f"this was {str(self.true).lower()} in question {self.number} of {self.paper}"
+
+
 class Scores(Record):
     """A strategy's opinion of each option, from 0 to 1. No values: its reply was unreadable."""
 
     about: Literal["truth", "chosen"]
     values: dict[str, Annotated[float, Field(ge=0, le=1)]]
+    signals: dict[str, dict[str, FiniteFloat]] = {}
+    """More measures of each option, by name, which the ensemble learns to weigh."""
+    citations: dict[str, Citation] = {}
+    left_out: bool = False
+    """Whether the question was itself a precedent, which was not consulted."""
+
+    @staticmethod
+    def by_signal(measures: dict[str, dict[str, float]]) -> dict[str, dict[str, float]]:
+        """Each option's measures by name, turned into `signals`."""
+        names = next(iter(measures.values()))
+        return {name: {k: round(measures[k][name], 4) for k in measures} for name in names}
 
 
 class ModelCall(Record):
@@ -85,8 +110,16 @@ class Answer(Record):
     choice: list[str] = []
     probabilities: dict[str, float] = {}
     """The chance that each option belongs in the answer."""
+    confidence: float | None = None
+    """The chance that the choice is exactly right."""
+    calibrated: bool = False
+    """Whether these chances were fitted on keyed questions, for the strategies and model in use."""
+    guess: bool = False
     evidence: dict[str, Evidence] = {}
     """The best evidence of each option that has any."""
+    precedents: dict[str, Citation] = {}
+    left_out: bool = False
+    """Whether the question was itself a precedent, which was not consulted."""
     seconds: float = 0.0
     error: str | None = None
 

@@ -1,9 +1,11 @@
 """The graph with its tools: what answers questions, here or on a Ray worker."""
 
+import hashlib
 from collections.abc import Mapping
 from functools import cached_property
 
 from potard.agent.graph import Graph, build_graph
+from potard.agent.panel import Panel
 from potard.agent.strategy import Strategies, Strategy
 from potard.errors import PotardError, QuestionError
 from potard.exams.question import Question, QuestionType
@@ -16,7 +18,12 @@ class Answerer:
     def __init__(self, tools: Toolbox, strategies: Mapping[str, Strategy] | None = None) -> None:
         self.tools = tools
         self.strategies = Strategies(strategies)
-        self._routed = [self.strategies[tools.settings.strategy_for(kind)] for kind in QuestionType]
+        self.panel = Panel(tools, self.strategies)
+        self._routed = {name for kind in QuestionType for name in self.panel.members(kind)}
+
+    def variant(self, **changes: object) -> "Answerer":
+        """The same loaded models and stores, with other strategies or decision settings."""
+        return Answerer(self.tools.variant(**changes), self.strategies.given)
 
     @cached_property
     def graph(self) -> Graph:
@@ -42,11 +49,14 @@ class Answerer:
         tools = self.tools
         revisions = {"prompts": tools.prompts.revision}
         placements = []
+        if state := tools.precedents.state:
+            fits = hashlib.sha256(repr(tools.precedents.fits()).encode()).hexdigest()[:12]
+            revisions["precedents"] = f"{state} {fits}"
         if tools.has_evidence:
             tools.vectors.check()
             placements.append(tools.embedder_placement)
             revisions |= {"library": str(tools.library.state), "embedder": placements[0].revision}
-        if any(strategy.uses_model for strategy in self._routed):
+        if any(self.strategies[name].uses_model for name in self._routed):
             model = tools.model.model
             revisions["model"] = model.revision
             placements += [model.placement] if isinstance(model, LocalModel) else []

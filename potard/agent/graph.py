@@ -14,6 +14,8 @@ from potard.agent.nodes.aggregate import aggregate
 from potard.agent.nodes.detect_type import detect_type
 from potard.agent.nodes.reformulate import reformulate
 from potard.agent.nodes.retrieve import retrieve
+from potard.agent.nodes.route import route
+from potard.agent.panel import Panel
 from potard.agent.state import Input, State
 from potard.agent.strategy import Strategies
 from potard.errors import QuestionError
@@ -31,12 +33,13 @@ def build_graph(
     # LANGSMITH_TRACING, set for some other program, would upload the user's questions.
     langsmith.configure(enabled=False)
 
+    panel = Panel(tools, strategies)
     nodes: dict[str, _Node] = {
         "detect_type": detect_type,
         "retrieve": retrieve,
         "reformulate": reformulate,
         **{name: partial(_score, strategies, name) for name in strategies.names},
-        "aggregate": aggregate,
+        "aggregate": partial(aggregate, panel),
     }
     graph = StateGraph(State, input_schema=Input)
     for name, node in nodes.items():
@@ -44,25 +47,18 @@ def build_graph(
 
     graph.add_edge(START, "detect_type")
     graph.add_edge("detect_type", "retrieve")
-    route = partial(_route, tools, strategies)
     routed = ["reformulate", *strategies.names]
     for name in ("retrieve", *routed):
-        graph.add_conditional_edges(name, route, [*routed, "aggregate"])
+        graph.add_conditional_edges(name, partial(route, panel), [*routed, "aggregate"])
     graph.add_edge("aggregate", END)
     return graph.compile(checkpointer, name="potard")
 
 
-def _route(tools: Toolbox, strategies: Strategies, state: State) -> str:
-    """The strategy of this question's type, after the rewriting that it may need."""
-    name = tools.settings.strategy_for(state.detected.type)
-    if name in state.scores:
-        return "aggregate"
-    return "reformulate" if strategies[name].uses_rewrites and not state.rewrites else name
-
-
 def _score(strategies: Strategies, name: str, state: State, tools: Toolbox) -> Update:
     scores = strategies[name].score(state, tools)
-    if scores.values and scores.values.keys() != state.question.options.keys():
+    expected = (state.question.options.keys(), state.claims.keys())
+    columns = (scores.values, *scores.signals.values())
+    if scores.values and not any(all(c.keys() == labels for c in columns) for labels in expected):
         raise QuestionError(f'The strategy "{name}" must score every option, or none.')
     return Update(scores={name: scores})
 

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator
 
+from potard.exams.claims import Claims
 from potard.exams.formats import parse_question
 from potard.exams.question import Question
 from potard.records import Answer, Detection, Evidence, Retrieval, Rewrite, Scores, Step
@@ -35,6 +36,11 @@ class State(Input):
         """The detection, for the nodes after the first."""
         assert self.detection is not None
         return self.detection
+
+    @property
+    def claims(self) -> dict[str, str]:
+        """What to judge true or false: the options, or the numbered statements they combine."""
+        return Claims.of(self.question).texts
 
     def evidence(self, characters: int, labels: Iterable[str] | None = None) -> list[Evidence]:
         """The evidence of some or all options, best first, that fits in so many characters."""

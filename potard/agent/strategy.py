@@ -20,6 +20,8 @@ class Strategy:
     uses_model: bool = True
     uses_rewrites: bool = False
     """Whether `reformulate` must run first."""
+    weight: float = 1.0
+    """Its say in an ensemble that has not been fitted."""
 
 
 class Strategies:

@@ -85,11 +85,12 @@ def _spread(idle: list[Any], questions: Sequence[Question]) -> Iterator[Trace]:
 
 
 def _pack(tools: Toolbox) -> bytes:
-    """What a worker needs of the driver's files: the passages and the user's prompts."""
+    """What a worker needs of the driver's files: passages, precedents and prompts."""
     archive = io.BytesIO()
     with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=archive, mode="w") as tar:
         if tools.has_evidence:
-            tools.library.copy_to(Home.locate(folder).library)
+            tools.library.database.copy_to(Home.locate(folder).library)
+        tools.precedents.database.copy_to(Home.locate(folder).precedents)
         tar.add(folder, ".")
         for prompt in tools.settings.prompts.glob("*.toml") if tools.settings.prompts else ():
             tar.add(prompt.resolve(), f"prompts/{prompt.name}")

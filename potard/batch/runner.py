@@ -13,7 +13,12 @@ Workers = Callable[[Answerer, Sequence[Question]], Iterator[Trace]]
 """Yields each question's trace as it finishes, in any order."""
 
 # These change how long answers take, not what they are, so a run may resume with others.
-_PACING = {"cache": True, "threads": True, "server": {"concurrency", "timeout", "retries"}}
+_PACING = {
+    "cache": True,
+    "threads": True,
+    "ensemble": {"budget"},
+    "server": {"concurrency", "timeout", "retries"},
+}
 
 
 def in_this_process(answerer: Answerer, questions: Sequence[Question]) -> Iterator[Trace]:

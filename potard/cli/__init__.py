@@ -3,13 +3,15 @@
 Each command imports what it needs when it runs, so that `--help` is quick.
 """
 
+import atexit
+import gc
 import logging
 import sqlite3
 import sys
 
 import typer
 
-from potard.cli import answering, library, results, setup
+from potard.cli import answering, learning, library, results, setup
 from potard.cli.terminal import MessageHandler, complain
 from potard.errors import PotardError, QuestionError
 
@@ -26,8 +28,11 @@ for command in (
     answering.demo,
     answering.ask,
     library.index,
+    learning.learn,
     answering.run,
     results.score,
+    results.compare,
+    learning.tune,
     results.convert,
     setup.setup,
     setup.fetch,
@@ -41,6 +46,10 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.handlers = [MessageHandler()]
     log.propagate = False
+    # Importing the libraries makes a million lasting objects, which the collector would keep
+    # scanning, and scan again at exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except (PotardError, OSError, sqlite3.OperationalError) as error:

@@ -4,6 +4,7 @@ import json
 import sys
 import tempfile
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +12,7 @@ import typer
 from typer import Argument, Option
 
 from potard.cli.options import AsJson, Flags, Limit, with_flags
-from potard.cli.terminal import complain, emit, out, progress_bar, say
+from potard.cli.terminal import complain, emit, out, progress_bar, say, show
 
 SAMPLE = Path(__file__).parents[1] / "sample"
 _FAILURES_SHOWN = 5
@@ -27,7 +28,7 @@ def ask(
 
     Example: potard ask "Which is a loop diuretic? (a) Furosemide (b) Amiloride"
     """
-    from potard.cli.views import answer_view
+    from potard.cli.answers import answer_view
     from potard.exams.formats import parse_question
     from potard.text import MAX_TEXT_BYTES, decode
 
@@ -37,10 +38,7 @@ def ask(
         text = decode(sys.stdin.buffer.read(MAX_TEXT_BYTES + 1), "The input")
     question = parse_question(text)
     answer = flags.open().ask(question)
-    if as_json:
-        emit([answer.model_dump_json() + "\n"])
-    else:
-        out.print(answer_view(question, answer))
+    show(answer, partial(answer_view, question), as_json=as_json)
     raise typer.Exit(answer.status != "ok")
 
 
@@ -75,12 +73,15 @@ def run(
     raise typer.Exit(bool(failed))
 
 
-@with_flags("preset", "config", "model", "server", "strategy", "prompts", "retrieval", "cache")
+@with_flags(
+    "preset", "config", "model", "server", "strategy", "objective", "prompts", "retrieval", "cache"
+)
 def demo(flags: Flags, limit: Limit = None, as_json: AsJson = False) -> None:
     """Answer a sample exam from sample notes, apart from your own library."""
     from potard.api import Potard
     from potard.batch.report import score
-    from potard.cli.views import answer_view, summary_view
+    from potard.cli.answers import answer_view
+    from potard.cli.reports import summary_view
     from potard.config import load_settings
     from potard.home import Home
 

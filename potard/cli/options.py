@@ -11,7 +11,6 @@ from typer import Option
 
 if TYPE_CHECKING:
     from potard.api import Potard
-    from potard.home import Home
 
 AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Limit = Annotated[int | None, Option(min=1, metavar="N", help="Take only the first N questions.")]
@@ -35,6 +34,9 @@ class Flags:
         list[str] | None,
         Option(metavar="[TYPE=]NAME", help="For all types, or for one. Repeatable."),
     ] = None
+    objective: Annotated[
+        str | None, Option(metavar="NAME", help="emr, hamming, exam-points or paper.")
+    ] = None
     prompts: Annotated[Path | None, Option(metavar="DIR", help="A folder of your own prompts.")] = (
         None
     )
@@ -49,16 +51,17 @@ class Flags:
             model=self.model,
             prompts=self.prompts and self.prompts.resolve(),
             cache=self.cache,
+            objective=self.objective,
             strategy=routes.pop("", None),
             strategies=routes,
             server=_given(url=self.server),
             retrieval=_given(enabled=self.retrieval, chroma=self.chroma),
         )
 
-    def open(self, home: "Home | None" = None) -> "Potard":
+    def open(self, **settings: Any) -> "Potard":
         from potard.api import Potard
 
-        return Potard(home=home, config=self.config, **self.layer())
+        return Potard(config=self.config, **self.layer(), **settings)
 
 
 def _given(**values: object) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""`score` and `convert`."""
+"""`score`, `compare` and `convert`."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from potard.cli.options import AsJson, Key, Limit
-from potard.cli.terminal import emit, out
+from potard.cli.terminal import emit, show
 
 
 class Format(StrEnum):
@@ -27,13 +27,22 @@ def score(
     Example: potard score answers.txt --key dev.json
     """
     from potard.batch import report
-    from potard.cli.views import report_view
+    from potard.cli.reports import report_view
 
-    result = report.score(source, key)
-    if as_json:
-        emit([result.model_dump_json(), "\n"])
-    else:
-        out.print(report_view(result))
+    show(report.score(source, key), report_view, as_json=as_json)
+
+
+def compare(
+    first: Annotated[Path, Argument(help="A run's folder, or a DEFT file.")],
+    second: Annotated[Path, Argument(help="Another, of the same questions.")],
+    key: Key = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the paired difference between two runs, and the questions that flipped."""
+    from potard.batch.compare import compare as compare_runs
+    from potard.cli.reports import comparison_view
+
+    show(compare_runs(first, second, key), comparison_view, as_json=as_json)
 
 
 def convert(

@@ -4,13 +4,19 @@ import logging
 import re
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING, TypeVar
 
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.text import Text
 
 from potard.progress import Progress
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+_Result = TypeVar("_Result", bound="BaseModel")
 
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
@@ -38,6 +44,13 @@ def emit(lines: Iterable[str]) -> None:
         lines = (plain(line).plain for line in lines)
     sys.stdout.buffer.writelines(line.encode() for line in lines)
     sys.stdout.buffer.flush()
+
+
+def show(result: _Result, view: Callable[[_Result], RenderableType], *, as_json: bool) -> None:
+    if as_json:
+        emit([result.model_dump_json(), "\n"])
+    else:
+        out.print(view(result))
 
 
 class MessageHandler(logging.Handler):

@@ -44,6 +44,10 @@ def load_settings(home: Home, config: Path | None = None, flags: Layer | None = 
     return Settings.model_validate(_merge(preset, chosen))
 
 
+def override(settings: Settings, changes: Layer) -> Settings:
+    return Settings.model_validate(_merge(settings.model_dump(), changes))
+
+
 def save_config(path: Path, changes: Layer) -> None:
     """Change a config file's settings, and keep its other lines and comments."""
     document = tomlkit.document()

@@ -8,6 +8,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeIn
 
 from potard.exams.question import QuestionType
 
+ENSEMBLE = "ensemble"
+
 
 def _plain_url(url: str) -> str:
     parts = urlsplit(url)
@@ -49,12 +51,20 @@ class ServerSettings(_Section):
     retries: NonNegativeInt = 3
 
 
+class EnsembleSettings(_Section):
+    members: Annotated[list[str], Field(min_length=1)] = ["precedent", "support", "verdict"]
+    skip: bool = True
+    budget: NonNegativeInt = 1000
+
+
 class Settings(_Section):
     preset: str
     model: str | None = None
     embedder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    strategy: str = "verdict"
+    strategy: str = ENSEMBLE
     strategies: dict[QuestionType, str] = {}
+    objective: Literal["emr", "hamming", "exam-points", "paper"] = "emr"
+    examples: NonNegativeInt = 2
     prompts: Path | None = None
     context_tokens: PositiveInt = 4096
     evidence_characters: PositiveInt = 300
@@ -63,6 +73,7 @@ class Settings(_Section):
     threads: NonNegativeInt = 0
     cache: bool = True
     retrieval: RetrievalSettings = RetrievalSettings()
+    ensemble: EnsembleSettings = EnsembleSettings()
     server: ServerSettings = ServerSettings()
 
     def strategy_for(self, question_type: QuestionType) -> str:

@@ -29,11 +29,13 @@ def exam_points(choice: Labels, key: Labels) -> float:
     return POINTS_BY_MISMATCHES[mismatches]
 
 
-METRICS: dict[str, Callable[[Labels, Labels], float]] = {
+Metric = Callable[[Labels, Labels], float]
+METRICS: dict[str, Metric] = {
     "emr": exact_match,
     "hamming": hamming,
     "exam_points": exam_points,
 }
+OBJECTIVES = {name.replace("_", "-"): metric for name, metric in METRICS.items()}
 
 
 def percent(values: ArrayLike) -> float:
@@ -47,6 +49,13 @@ def interval(values: Sequence[float]) -> tuple[float, float]:
     draws = np.random.default_rng(0).multinomial(len(values), counts / len(values), _RESAMPLES)
     low, high = np.percentile(draws @ distinct / len(values), [2.5, 97.5])
     return percent(low), percent(high)
+
+
+def calibration_error(chances: Sequence[float], outcomes: Sequence[bool]) -> float:
+    """The expected calibration error over ten equal bins, from 0 to 1."""
+    bins = np.minimum((np.array(chances) * 10).astype(int), 9)
+    gaps = np.bincount(bins, np.subtract(chances, outcomes))
+    return round(float(abs(gaps).sum() / len(chances)), 4)
 
 
 def macro_f1(predicted: Sequence[int], expected: Sequence[int]) -> float:

@@ -2,6 +2,7 @@
 
 import hashlib
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ _BUILT_IN = Path(__file__).parent
 _JINJA = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 
 
-class _Example(BaseModel):
+class Example(BaseModel):
     """Values for the template, and the reply. It is shown where the values in `when` hold."""
 
     model_config = ConfigDict(extra="allow")
@@ -34,7 +35,7 @@ class _File(BaseModel):
     instruction: str
     question: str
     labels: tuple[str, str] = ("Yes", "No")
-    examples: list[_Example] = []
+    examples: list[Example] = []
 
 
 class Template:
@@ -52,11 +53,11 @@ class Template:
         self.labels = file.labels
         """The replies that mean true and false."""
 
-    def render(self, values: dict[str, Any]) -> Prompt:
+    def render(self, values: dict[str, Any], examples: Sequence[Example] = ()) -> Prompt:
         """The instruction opens the first turn, since some models take no system message."""
         turns = []
         try:
-            for example in self._examples:
+            for example in (*self._examples, *examples):
                 if all(values.get(name) == wanted for name, wanted in example.when.items()):
                     shown = {"context": None, "evidence": [], **(example.model_extra or {})}
                     turns += [self._question.render(shown).strip(), example.reply]

@@ -1,17 +1,15 @@
 """The user's documents, as passages in SQLite with a BM25 index."""
 
 import math
-import sqlite3
 import uuid
 from collections.abc import Iterable, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from threading import RLock
+from sqlite3 import Connection
 from typing import Any
 
-from potard.stores.database import connect
+from potard.stores.database import Database
 from potard.stores.terms import terms
 
 _FORMAT_VERSION = 1
@@ -54,15 +52,16 @@ class Library:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._database = connect(folder / "passages.sqlite", _SCHEMA, _FORMAT_VERSION)
-        self._lock = RLock()
+        self.database = Database(folder / "passages.sqlite", _SCHEMA, _FORMAT_VERSION)
         self._frequency = lru_cache(maxsize=100_000)(self._count_passages)
 
     def files(self) -> list[IndexedFile]:
-        return [IndexedFile(*row) for row in self._rows("SELECT * FROM files ORDER BY path")]
+        return [
+            IndexedFile(*row) for row in self.database.rows("SELECT * FROM files ORDER BY path")
+        ]
 
     def __len__(self) -> int:
-        return int(self._rows("SELECT total(passages) FROM files")[0][0])
+        return int(self.database.rows("SELECT total(passages) FROM files")[0][0])
 
     @property
     def state(self) -> str | None:
@@ -71,17 +70,17 @@ class Library:
         return state
 
     def fact(self, name: str) -> Any:
-        rows = self._rows("SELECT value FROM facts WHERE name = ?", name)
+        rows = self.database.rows("SELECT value FROM facts WHERE name = ?", name)
         return rows[0][0] if rows else None
 
     def note(self, **facts: str | int) -> None:
-        with self._lock, self._database:
-            self._database.executemany("REPLACE INTO facts VALUES (?, ?)", facts.items())
+        with self.database.transaction() as database:
+            database.executemany("REPLACE INTO facts VALUES (?, ?)", facts.items())
 
     def put(self, path: str, digest: str, passages: Iterable[Passage]) -> int:
         """Replace a file's passages. If reading them fails midway, nothing changes."""
-        with self._lock, self._database as database:
-            self._delete(path)
+        with self.database.transaction() as database:
+            _delete(database, path)
             count = 0
             for passage in passages:
                 count += 1
@@ -95,37 +94,31 @@ class Library:
         return count
 
     def remove(self, path: str) -> None:
-        with self._lock, self._database:
-            self._delete(path)
-
-    def _delete(self, path: str) -> None:
-        for statement in (
-            "INSERT INTO removed SELECT id FROM passages WHERE file = ?",
-            "DELETE FROM words WHERE rowid IN (SELECT id FROM passages WHERE file = ?)",
-            "DELETE FROM passages WHERE file = ?",
-            "DELETE FROM files WHERE path = ?",
-        ):
-            self._database.execute(statement, [path])
-        self._database.execute("REPLACE INTO facts VALUES ('state', ?)", [uuid.uuid4().hex])
+        with self.database.transaction() as database:
+            _delete(database, path)
 
     def removed(self) -> list[int]:
-        return [row for (row,) in self._rows("SELECT id FROM removed")]
+        return [row for (row,) in self.database.rows("SELECT id FROM removed")]
 
     def forget_removed(self) -> None:
-        with self._lock, self._database:
-            self._database.execute("DELETE FROM removed")
+        with self.database.transaction() as database:
+            database.execute("DELETE FROM removed")
 
     def passages(self, ids: Sequence[int]) -> dict[int, Passage]:
         """Those of `ids` that are still in the library."""
-        rows = (row for n in ids for row in self._rows("SELECT * FROM passages WHERE id = ?", n))
+        rows = (
+            row for n in ids for row in self.database.rows("SELECT * FROM passages WHERE id = ?", n)
+        )
         return {row: Passage(*fields) for row, *fields in rows}
 
     def after(self, last: int, limit: int) -> dict[int, Passage]:
-        rows = self._rows("SELECT * FROM passages WHERE id > ? ORDER BY id LIMIT ?", last, limit)
+        rows = self.database.rows(
+            "SELECT * FROM passages WHERE id > ? ORDER BY id LIMIT ?", last, limit
+        )
         return {row: Passage(*fields) for row, *fields in rows}
 
     def count_after(self, last: int) -> int:
-        return int(self._rows("SELECT count(*) FROM passages WHERE id > ?", last)[0][0])
+        return int(self.database.rows("SELECT count(*) FROM passages WHERE id > ?", last)[0][0])
 
     def frequencies(self, words: Iterable[str]) -> dict[str, int]:
         """How many passages hold each term."""
@@ -133,7 +126,14 @@ class Library:
         return {word: self._frequency(word, state) for word in words}
 
     def _count_passages(self, word: str, _state: str | None) -> int:
-        return int(self._rows("SELECT total(doc) FROM vocabulary WHERE term = ?", word)[0][0])
+        return int(
+            self.database.rows("SELECT total(doc) FROM vocabulary WHERE term = ?", word)[0][0]
+        )
+
+    def holders(self, word: str) -> str:
+        """The ids of the passages that hold a term, joined by commas: far quicker than rows."""
+        query = "SELECT group_concat(rowid) FROM words WHERE words MATCH ?"
+        return str(self.database.rows(query, _any_of([word]))[0][0] or "")
 
     def rarities(self, words: Iterable[str]) -> dict[str, float]:
         """Each term's inverse document frequency."""
@@ -156,18 +156,19 @@ class Library:
             return []
         match = _any_of(known) if rare == known else f"{_any_of(rare)} AND {_any_of(known)}"
         query = "SELECT rowid FROM words WHERE words MATCH ? ORDER BY bm25(words), rowid LIMIT ?"
-        return [row for (row,) in self._rows(query, match, limit)]
-
-    def copy_to(self, folder: Path) -> None:
-        """Write a consistent copy of the passages, which a `Library(folder)` opens."""
-        folder.mkdir(parents=True, exist_ok=True)
-        with self._lock, closing(sqlite3.connect(folder / "passages.sqlite")) as copy:
-            self._database.backup(copy)
-
-    def _rows(self, query: str, *parameters: object) -> list[Any]:
-        with self._lock:
-            return self._database.execute(query, parameters).fetchall()
+        return [row for (row,) in self.database.rows(query, match, limit)]
 
 
 def _any_of(words: Iterable[str]) -> str:
     return "(" + " OR ".join(f'"{word}"' for word in words) + ")"
+
+
+def _delete(database: Connection, path: str) -> None:
+    for statement in (
+        "INSERT INTO removed SELECT id FROM passages WHERE file = ?",
+        "DELETE FROM words WHERE rowid IN (SELECT id FROM passages WHERE file = ?)",
+        "DELETE FROM passages WHERE file = ?",
+        "DELETE FROM files WHERE path = ?",
+    ):
+        database.execute(statement, [path])
+    database.execute("REPLACE INTO facts VALUES ('state', ?)", [uuid.uuid4().hex])

@@ -44,6 +44,9 @@ class Run:
         self._answers = self.folder / "answers.jsonl"
         self._traces = self.folder / "traces.jsonl"
 
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
     @cached_property
     def manifest(self) -> Manifest:
         if not self._manifest.is_file():

@@ -3,36 +3,36 @@
 from collections.abc import Mapping
 
 from potard.exams import wording
+from potard.exams.claims import Claims
 from potard.exams.question import Question, QuestionType
 from potard.exams.wording import Count
 from potard.records import Detection
 from potard.tools.answer_count import chance_of_one
 
-_BY_CONVENTION = 0.98
-
 
 def detect(question: Question, weights: Mapping[str, float] | None = None) -> Detection:
     """The file decides, then explicit wording, then the classifier (`weights`, or the shipped)."""
-    french = wording.is_french(question)
-    stated = wording.stated_count(question.stem)
+    claims, french = Claims.of(question), wording.is_french(question)
+    chance, stated = chance_of_one(question, weights), wording.stated_count(claims.stem)
     if question.single is not None:
-        single, chance = question.single, 1.0 if question.single else chance_of_one(question)
+        single = question.single
         reason = f"the file declares {'one answer' if single else 'several answers'}"
+    elif claims.combinations:
+        single, reason = True, "the options combine numbered statements"
     elif stated:
-        single, chance = stated[0] is Count.ONE, chance_of_one(question, weights)
-        reason = f'the stem says "{stated[1]}"'
-    elif french:
-        chance = chance_of_one(question, weights)
-        single, reason = chance >= 0.5, f"the classifier gives one answer a {chance:.0%} chance"
+        single, reason = stated[0] is Count.ONE, f'the stem says "{stated[1]}"'
+    elif not french:
+        single, reason = True, "an English question has one answer unless it says otherwise"
     else:
-        single, chance = True, _BY_CONVENTION
-        reason = "an English question has one answer unless it says otherwise"
-    if cue := wording.negative_cue(question.stem):
+        single, reason = None, f"the classifier gives one answer a {chance:.0%} chance"
+    if cue := wording.negative_cue(claims.stem):
         reason += f'; "{cue}" asks for what is false'
     return Detection(
-        type=QuestionType.of(single=single, negative=cue is not None),
-        one_answer=max(chance, 0.5) if single else min(chance, 0.5),
+        type=QuestionType.of(
+            single=chance >= 0.5 if single is None else single, negative=bool(cue)
+        ),
+        one_answer=chance if single is None else 1 if single else min(chance, 0.5),
         reason=reason,
         language="fr" if french else "en",
-        topic=wording.topic(question.stem),
+        topic=wording.topic(claims.stem),
     )

@@ -17,6 +17,8 @@ from potard.tools.embedding.embedder import Embedder
 from potard.tools.embedding.static import StaticEmbedder
 from potard.tools.sentences import split_sentences
 
+# Results are cached: raise this when a change here, or in what it calls, alters them.
+VERSION = 1
 _DROPPED_SHOWN = 3
 # A long sentence holds more of any query's terms by chance, and costs every model more.
 _USUAL_CHARACTERS = 80

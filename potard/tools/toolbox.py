@@ -1,16 +1,21 @@
 """The models and stores of one set of settings, each opened when it is first needed."""
 
 from collections.abc import Callable
+from copy import copy
 from functools import wraps
 from threading import RLock
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from potard.config import Settings
+from pydantic import TypeAdapter
+
+from potard.config import Settings, override
 from potard.errors import PotardError
 from potard.home import Home
 from potard.prompts import Prompts
+from potard.records import Retrieval
 from potard.stores.cache import Cache
 from potard.stores.library import Library
+from potard.stores.precedents import Precedents
 from potard.stores.vectors import VectorIndex, Vectors
 from potard.tools.embedding.embedder import Embedder
 from potard.tools.embedding.static import StaticEmbedder
@@ -20,11 +25,14 @@ from potard.tools.language.local import LocalModel
 from potard.tools.language.model import LanguageModel
 from potard.tools.language.recorded import RecordedModel
 from potard.tools.placement import Placement, place
-from potard.tools.retriever import Retriever
+from potard.tools.retriever import VERSION, Retriever
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
+    from potard.tools.precedents.index import PrecedentIndex
+
+_RETRIEVALS = TypeAdapter(list[Retrieval])
 _Tool = TypeVar("_Tool")
 
 
@@ -106,9 +114,12 @@ class Toolbox:
 
     @property
     @_once
-    def static_embedder(self) -> StaticEmbedder | None:
-        is_static = self.settings.retrieval.index_vectors == "static"
-        return StaticEmbedder(self.embedder, self.cache) if is_static else None
+    def static_embedder(self) -> StaticEmbedder:
+        return StaticEmbedder(self.embedder, self.cache)
+
+    @property
+    def _index_embedder(self) -> StaticEmbedder | None:
+        return self.static_embedder if self.settings.retrieval.index_vectors == "static" else None
 
     @property
     @_once
@@ -122,12 +133,52 @@ class Toolbox:
     def retriever(self) -> Retriever:
         self.vectors.check()
         return Retriever(
-            self.library, self.vectors, self.embedder, self.static_embedder, self.settings.retrieval
+            self.library, self.vectors, self.embedder, self._index_embedder, self.settings.retrieval
         )
+
+    def search(self, queries: list[str], floor: float) -> list[Retrieval]:
+        """The retriever's results, from the cache while the library has not changed."""
+        if not self.settings.cache:
+            return self.retriever.search(queries, floor)
+        self.vectors.check()
+        setup = [
+            self.library.state,
+            self.library.fact("embedded"),
+            self.embedder_placement.revision,
+        ]
+        (found,) = self.cache.through(
+            [["search", VERSION, setup, self.settings.retrieval.model_dump(), queries, floor]],
+            lambda _: [_RETRIEVALS.dump_json(self.retriever.search(queries, floor))],
+        )
+        return _RETRIEVALS.validate_json(found)
+
+    @property
+    @_once
+    def precedents(self) -> Precedents:
+        return Precedents(self.home.precedents)
+
+    @property
+    def precedent_index(self) -> "PrecedentIndex | None":
+        """None until something is learned."""
+        if not (state := self.precedents.state):
+            return None
+        from potard.tools.precedents.index import PrecedentIndex
+
+        with self.lock:
+            if self.opened.get("precedent_state") != state:
+                index = PrecedentIndex(self.precedents, self.static_embedder)
+                self.opened |= {"precedent_state": state, "precedent_index": index}
+            return cast(PrecedentIndex, self.opened["precedent_index"])
+
+    def variant(self, **changes: object) -> "Toolbox":
+        """The same loaded models and stores, with other strategies or decision settings."""
+        variant = copy(self)
+        variant.settings = override(self.settings, changes)
+        return variant
 
     @property
     def indexer(self) -> Indexer:
         return Indexer(self.library, self.vectors, self._embed_passages)
 
     def _embed_passages(self, texts: list[str]) -> Vectors:
-        return (self.static_embedder or self.embedder).embed(texts)
+        return (self._index_embedder or self.embedder).embed(texts)

@@ -28,7 +28,7 @@ STEMS = {
     ],
 )
 def test_papers_rule_for_each_type_is_never_empty(kind, truth, choice):
-    potard = Potard(strategy="fixed", plugins={"fixed": fixed(truth)})
+    potard = Potard(strategy="fixed", objective="paper", plugins={"fixed": fixed(truth)})
     answer = potard.ask(STEMS[kind] + " (a) x (b) y (c) z")
     assert (answer.type, answer.choice) == (kind, list(choice))
 

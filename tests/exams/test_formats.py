@@ -115,3 +115,13 @@ def test_gift_escapes_its_syntax_and_weighs_several_answers():
         "::1::[plain]Où \\{x\\} ? {\n"
         "\t~%50%[plain]a\\=b\n\t~%50%[plain]\\~c\n\t~%-100%[plain]d\n}\n\n"
     )
+
+
+def test_headqa_and_mediqal_are_read():
+    answers = [{"aid": 1, "atext": "x"}, {"aid": 2, "atext": "y"}]
+    paper = {"data": [{"qid": "7", "qtext": "Which?", "ra": "2", "answers": answers}]}
+    exam = parse_exam(json.dumps({"exams": {"2015_F": paper}}))
+    assert (exam.questions[0].single, exam.keys) == (True, {"2015_F-7": {"b"}})
+    record = {"clinical_case": "Un cas.", "question": "Q", "answer_a": "x", "answer_b": "y"}
+    exam = parse_exam(json.dumps(record | {"correct_answers": "A,B"}))
+    assert (exam.questions[0].context, exam.keys) == ("Un cas.", {"1": {"a", "b"}})

@@ -3,7 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import f1_score
 
-from potard.exams.scoring import exact_match, exam_points, hamming, interval, macro_f1
+from potard.exams.scoring import (
+    calibration_error,
+    exact_match,
+    exam_points,
+    hamming,
+    interval,
+    macro_f1,
+)
 
 keys = st.frozensets(st.sampled_from("abcde"), min_size=1)
 
@@ -36,6 +43,11 @@ def test_macro_f1_is_scikit_learns(pairs):
     predicted, expected = zip(*pairs, strict=True)
     reference = 100 * f1_score(expected, predicted, average="macro")
     assert macro_f1(predicted, expected) == pytest.approx(reference, abs=0.006)
+
+
+def test_calibration_error_weighs_each_bins_gap():
+    # The bin of 0.9 is right half of the time (0.4 off), and that of 0.1 never (0.1 off).
+    assert calibration_error([0.9, 0.9, 0.1, 0.1], [True, False, False, False]) == 0.25
 
 
 def test_interval_is_the_binomial_one():

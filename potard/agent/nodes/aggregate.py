@@ -1,43 +1,78 @@
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from potard.agent.panel import Panel
 from potard.agent.state import State
-from potard.exams.question import QuestionType
-from potard.records import Answer, Scores, Update
+from potard.exams.claims import Claims
+from potard.exams.question import Labels, QuestionType
+from potard.exams.scoring import OBJECTIVES
+from potard.records import Answer, Update
+from potard.tools.ensemble import Ballot
 from potard.tools.toolbox import Toolbox
 
-_EDGE = 1e-6
+_Found = TypeVar("_Found")
+
+_LEAST_FITTED_QUESTIONS = 50
 
 
-def aggregate(state: State, tools: Toolbox) -> Update:
-    """Turn the strategy's scores into a choice, which is never empty unless they are."""
-    kind = state.detected.type
-    strategy = tools.settings.strategy_for(kind)
-    chances = _chances(state.scores[strategy], kind)
+def aggregate(panel: Panel, state: State, tools: Toolbox) -> Update:
+    """Turn the strategies' scores into a choice, which is never empty unless they all are."""
+    claims, scores = Claims.of(state.question), state.scores.values()
+    best = {label: found.kept[0] for label, found in state.retrievals.items() if found.kept}
+    is_readable = any(votes.values for votes in scores)
     answer = Answer(
         id=state.question.id,
-        status="ok" if chances else "unreadable",
-        type=kind,
-        strategy=strategy,
-        choice=_papers_rule(chances, kind) if chances else [],
-        probabilities={label: round(chance, 4) for label, chance in chances.items()},
-        evidence={label: found.kept[0] for label, found in state.retrievals.items() if found.kept},
+        status="ok" if is_readable else "unreadable",
+        type=state.detected.type,
+        strategy=tools.settings.strategy_for(state.detected.type),
+        evidence=_by_option(best, claims),
+        precedents=_by_option(
+            {k: c for votes in scores for k, c in votes.citations.items()}, claims
+        ),
+        left_out=any(votes.left_out for votes in scores),
         seconds=round(sum(step.seconds for step in state.steps), 3),
+        **(_decide(panel, state, has_evidence=bool(best)) if is_readable else {}),
     )
     return Update(answer=answer)
 
 
-def _chances(scores: Scores, kind: QuestionType) -> dict[str, float]:
-    """The chance that each option belongs in the answer."""
-    flip = scores.about == "truth" and kind.negative
-    chances = {
-        label: 1 - value if flip else value for label, value in sorted(scores.values.items())
+def _decide(panel: Panel, state: State, *, has_evidence: bool) -> dict[str, Any]:
+    ballot, fit = Ballot(state.question, state.detected, state.scores), panel.fit(state.detected)
+    distribution = ballot.distribution(fit)
+    chances = ballot.probabilities(distribution)
+    if metric := OBJECTIVES.get(panel.tools.settings.objective):
+        choice = ballot.choice(ballot.best(distribution, metric))
+    else:
+        choice = _papers_rule(_own_chances(state) or chances, state.detected.type)
+    confidence = distribution.chance(ballot.ranks(choice))
+    calibrated = fit.questions >= _LEAST_FITTED_QUESTIONS
+    return {
+        "choice": sorted(choice),
+        "probabilities": {label: round(chance, 4) for label, chance in chances.items()},
+        "confidence": round(confidence, 4),
+        "calibrated": calibrated,
+        "guess": confidence <= 0.5 or not (calibrated or has_evidence),
     }
-    if not kind.single:
-        return chances
-    # Given that exactly one option belongs, each does in proportion to its odds.
-    odds = {label: (chance + _EDGE) / (1 - chance + _EDGE) for label, chance in chances.items()}
-    return {label: value / sum(odds.values()) for label, value in odds.items()}
 
 
-def _papers_rule(chances: dict[str, float], kind: QuestionType) -> list[str]:
+def _own_chances(state: State) -> dict[str, float] | None:
+    """A lone strategy's scores of the options, as chances of belonging in the answer."""
+    scores, *others = state.scores.values()
+    if others or scores.values.keys() != state.question.options.keys():
+        return None
+    flip = scores.about == "truth" and state.detected.type.negative
+    return {label: 1 - value if flip else value for label, value in sorted(scores.values.items())}
+
+
+def _papers_rule(chances: dict[str, float], kind: QuestionType) -> Labels:
     """The likeliest option; for several answers, all those above one half."""
     above = [] if kind.single else [label for label in chances if chances[label] > 0.5]
-    return above or [max(chances, key=chances.__getitem__)]
+    return frozenset(above or [max(chances, key=chances.__getitem__)])
+
+
+def _by_option(found: Mapping[str, _Found], claims: Claims) -> dict[str, _Found]:
+    """An option that combines statements shows what was found for the first of them."""
+    sources = claims.combinations or {
+        k: Labels({k}) for k in found if k not in (claims.none, claims.all)
+    }
+    return {label: found[min(own)] for label in sources if (own := found.keys() & sources[label])}

@@ -14,7 +14,7 @@ _LEAST_KEPT = 0.75
 
 def reformulate(state: State, tools: Toolbox) -> Update:
     """Have the model rewrite each option as an affirmative yes/no question."""
-    options, topic, language = state.question.options, state.detected.topic, state.detected.language
+    options, topic, language = state.claims, state.detected.topic, state.detected.language
     requests = [
         Request(
             tools.prompts["reformulate"], {"language": language, "topic": topic, "option": text}

@@ -7,8 +7,8 @@ def retrieve(state: State, tools: Toolbox) -> Update:
     """Find evidence for each option."""
     if not tools.has_evidence:
         return Update(retrievals={})
-    options = state.question.options
+    claims, detected = state.claims, state.detected
     # One query per option: a single query tends to return passages about only one of them.
-    queries = [f"{state.detected.topic} {option}".strip() for option in options.values()]
-    found = tools.retriever.search(queries, tools.settings.retrieval.floor_for(state.detected.type))
-    return Update(retrievals=dict(zip(options, found, strict=True)))
+    queries = [f"{detected.topic} {claim}".strip() for claim in claims.values()]
+    found = tools.search(queries, tools.settings.retrieval.floor_for(detected.type))
+    return Update(retrievals=dict(zip(claims, found, strict=True)))

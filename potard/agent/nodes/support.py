@@ -1,16 +1,26 @@
 from potard.agent.state import State
 from potard.agent.strategy import Strategy
-from potard.records import Scores
+from potard.records import Retrieval, Scores
+from potard.tools.cooccurrence import cooccurrence
 from potard.tools.toolbox import Toolbox
 
 
-def support(state: State, _tools: Toolbox) -> Scores:
-    """Score each option by the relevance of the closest sentence in the library."""
-    values = dict.fromkeys(state.question.options, 0.0)
-    for label, retrieval in state.retrievals.items():
-        found = [*retrieval.kept, *(dropped.evidence for dropped in retrieval.dropped)]
-        values[label] = min(max([0, *(evidence.relevance for evidence in found)]), 1)
-    return Scores(about="truth", values=values)
+def support(state: State, tools: Toolbox) -> Scores:
+    """Score each option by its closest sentence in the library, and by co-occurrence."""
+    claims = state.claims
+    if not state.retrievals:
+        return Scores(about="truth", values=dict.fromkeys(claims, 0.5))
+    measures = cooccurrence(tools.library, state.detected.topic, list(claims.values()))
+    return Scores(
+        about="truth",
+        values={label: _relevance(state.retrievals[label]) for label in claims},
+        signals=Scores.by_signal(dict(zip(claims, measures, strict=True))),
+    )
 
 
-strategy = Strategy(support, uses_model=False)
+def _relevance(retrieval: Retrieval) -> float:
+    found = [*retrieval.kept, *(dropped.evidence for dropped in retrieval.dropped)]
+    return min(max([0.05, *(evidence.relevance for evidence in found)]), 0.95)
+
+
+strategy = Strategy(support, uses_model=False, weight=0.5)

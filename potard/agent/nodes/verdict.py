@@ -18,7 +18,7 @@ def verdict(state: State, tools: Toolbox) -> Scores:
     evidence = state.evidence(tools.settings.evidence_characters)
     requests = {
         label: Request(tools.prompts["verdict"], shared | {"option": option}, evidence)
-        for label, option in state.question.options.items()
+        for label, option in state.claims.items()
     }
     return judge(tools.model, requests)
 

@@ -56,7 +56,7 @@ def _records(text: str, source: str) -> Iterator[tuple[str, object]]:
             raise PotardError(f"{source}, line {error.lineno}: bad JSON ({error.msg}).") from error
         except (RecursionError, ValueError) as error:
             raise PotardError(f"{source}, line {line}: JSON too deep or too long.") from error
-        if isinstance(value, list):
+        if isinstance(value := _unnest(value), list):
             yield from ((f"{source}, question {n}", item) for n, item in enumerate(value, 1))
         else:
             yield f"{source}, line {line}", value
@@ -84,10 +84,37 @@ def _openbookqa(record: _Record) -> _Converted:
     return fields, record.get("answerkey")
 
 
+def _mediqal(record: _Record) -> _Converted:
+    # Its `task` is single or multiple as the key is, so it is not read.
+    options = {k: text for k in LABELS if (text := record.get(f"answer_{k}")) is not None}
+    fields = {"id": record.get("id"), "stem": record["question"], "options": options}
+    return fields | {"context": record.get("clinical_case")}, record.get("correct_answers")
+
+
+def _headqa(record: _Record) -> _Converted:
+    labels = {str(answer["aid"]): k for answer, k in zip(record["answers"], LABELS, strict=False)}
+    options = {labels[str(answer["aid"])]: answer["atext"] for answer in record["answers"]}
+    name = f"{record['paper']}-{record['qid']}"
+    fields = {"id": name, "stem": record["qtext"], "options": options, "single": True}
+    return fields, labels.get(str(record.get("ra")), record.get("ra"))
+
+
+def _unnest(value: Any) -> Any:
+    """HEAD-QA holds its questions paper by paper."""
+    try:
+        return [
+            item | {"paper": name} for name, exam in value["exams"].items() for item in exam["data"]
+        ]
+    except (KeyError, TypeError, AttributeError):
+        return value
+
+
 # A form is known by the first of these fields that a record has.
 _FORMS: dict[str, Callable[[_Record], _Converted]] = {
     "stem": _potard,
     "options": _potard,
+    "qtext": _headqa,
+    "answer_a": _mediqal,
     "answers": _frenchmedmcqa,
     "question": _openbookqa,
 }

@@ -58,7 +58,7 @@ def pad(rows: Sequence[Sequence[int]]) -> tuple[NDArray[np.int64], NDArray[np.in
 
 def normalize(vectors: Vectors) -> Vectors:
     lengths: Vectors = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / np.maximum(lengths, 1e-12)
+    return vectors / lengths.clip(1e-12)
 
 
 def _batches(lengths: list[int]) -> Iterator[list[int]]:

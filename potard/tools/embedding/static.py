@@ -17,6 +17,7 @@ class StaticEmbedder:
     """Distilled from any embedder, as tokens are met: there is nothing more to download."""
 
     def __init__(self, embedder: Embedder, cache: Cache) -> None:
+        self.revision = embedder.revision
         self._embedder = embedder
         self._cache = cache
         size = embedder.tokenizer.get_vocab_size()
@@ -30,6 +31,8 @@ class StaticEmbedder:
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """A unit vector per text."""
+        if not texts:
+            return self._table[:0]
         rows = [
             np.array(encoding.ids + [t for more in encoding.overflowing for t in more.ids], np.intp)
             for encoding in self._embedder.tokenizer.encode_batch_fast(
@@ -48,6 +51,6 @@ class StaticEmbedder:
             rows = [[*self._opening, tokens[n], *self._closing] for n in missing]
             return [vector.tobytes() for vector in self._embedder.embed_tokens(rows)]
 
-        keys = [("token", self._embedder.revision, token) for token in tokens]
+        keys = [("token", self.revision, token) for token in tokens]
         stored = b"".join(self._cache.through(keys, compute))
         return np.frombuffer(stored, np.float32).reshape(len(tokens), -1)

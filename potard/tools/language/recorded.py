@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from potard.errors import QuestionError
-from potard.prompts import Prompt, Template
+from potard.prompts import Example, Prompt, Template
 from potard.records import Evidence, ModelCall
 from potard.stores.cache import Cache
 from potard.tools.language.model import LanguageModel
@@ -34,9 +34,13 @@ class Request:
     template: Template
     values: dict[str, Any]
     evidence: Sequence[Evidence] = ()
+    examples: Sequence[Example] = ()
+    """Shown after the template's own, whose computation all questions share."""
 
-    def render(self, kept: int) -> Prompt:
-        return self.template.render(self.values | {"evidence": self.evidence[:kept]})
+    def render(self, kept: int, *, shown: bool) -> Prompt:
+        return self.template.render(
+            self.values | {"evidence": self.evidence[:kept]}, self.examples if shown else ()
+        )
 
 
 @dataclass(frozen=True)
@@ -79,9 +83,10 @@ class RecordedModel:
         return calls
 
     def _fit(self, request: Request, reply_tokens: int) -> tuple[Prompt, list[Evidence]]:
-        """Drop whole pieces of evidence, the weakest first, and never part of the question."""
-        for kept in range(len(request.evidence), -1, -1):
-            if self.model.fits(prompt := request.render(kept), reply_tokens):
+        """Drop the added examples, then whole evidence, weakest first; never the question."""
+        most = len(request.evidence)
+        for kept, shown in [(most, True), *((kept, False) for kept in range(most, -1, -1))]:
+            if self.model.fits(prompt := request.render(kept, shown=shown), reply_tokens):
                 return prompt, list(request.evidence[kept:])
         raise QuestionError(
             "The question is too long for the model's context, even without evidence. "

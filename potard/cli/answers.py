@@ -1,4 +1,4 @@
-"""How answers and scores look in the terminal."""
+"""How an answer looks in the terminal."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -7,12 +7,10 @@ from rich.console import Group, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from potard.batch.report import Marks, Report
 from potard.cli.terminal import plain
 from potard.exams.question import Labels, Question
 from potard.records import Answer, Evidence
 
-METRIC_NAMES = {"emr": "EMR", "hamming": "Hamming", "exam_points": "Exam points"}
 _BAR_CELLS = 10
 
 
@@ -27,6 +25,8 @@ def answer_view(question: Question, answer: Answer, key: Labels | None = None) -
         lines = [plain(text, style)]
         if answer.evidence:
             lines.append(_evidence(answer.evidence.get(label)))
+        if cited := answer.precedents.get(label):
+            lines.append(plain(f"“{cited.statement}”: ", "dim") + plain(cited.ruling, "magenta"))
         options.add_row(
             Text(f"{'✔' if chosen else ' '} {label.upper()}", style),
             _bar(chance or 0, "green" if chosen else "blue"),
@@ -52,7 +52,10 @@ def _evidence(evidence: Evidence | None) -> Text:
 def _outcome(answer: Answer, key: Labels | None) -> Text:
     if answer.status == "ok":
         line = Text.assemble("Answer: ", (letters(answer.choice), "bold green"))
-        line.append(f"  {answer.type}, {answer.strategy}, {answer.seconds:.1f} s", "dim")
+        chance = f"{answer.confidence:.0%} likely to be exactly right"
+        line.append(f"  {'A guess: ' * answer.guess}{chance}", "yellow" if answer.guess else "")
+        line.append("" if answer.calibrated else " (uncalibrated)", "dim")
+        line.append(f"\n{answer.type}, {answer.strategy}, {answer.seconds:.1f} s", "dim")
     else:
         line = plain(f"No answer. {answer.error or 'The reply was unreadable.'}", "red")
     if not answer.evidence and answer.status == "ok":
@@ -65,46 +68,3 @@ def _outcome(answer: Answer, key: Labels | None) -> Text:
 
 def letters(labels: Iterable[str]) -> str:
     return ", ".join(sorted(labels)).upper()
-
-
-def summary_view(report: Report) -> RenderableType:
-    marks = ", ".join(
-        f"{name} {getattr(report, metric):.2f}" for metric, name in METRIC_NAMES.items()
-    )
-    lines = [Text(f"{report.questions} questions: {marks}", "bold")]
-    if report.unanswered:
-        causes = ", ".join(f"{count} {cause}" for cause, count in report.unanswered.items())
-        lines.append(Text(f"No answer, counted as wrong: {causes}.", "yellow"))
-    if report.unkeyed:
-        lines.append(Text(f"Left out, with no key: {report.unkeyed}.", "yellow"))
-    return Group(*lines)
-
-
-def report_view(report: Report) -> RenderableType:
-    sections: list[dict[str, Marks]] = [
-        {"all": report},
-        {str(kind): marks for kind, marks in report.by_type.items()},
-        {f"{size} right": marks for size, marks in report.by_answers.items()},
-    ]
-    lines = [
-        "Brackets: bootstrap 95% intervals.",
-        f"Number of answers: accuracy {report.count_accuracy}, macro-F1 {report.count_macro_f1}.",
-    ]
-    if report.seconds_per_question is not None:
-        lines.append(f"Seconds a question: {report.seconds_per_question}.")
-    return Group(summary_view(report), "", marks_table(sections), "\n".join(lines))
-
-
-def marks_table(sections: Iterable[dict[str, Marks]]) -> Table:
-    figures = (Column(name, justify="right") for name in ("n", *METRIC_NAMES.values()))
-    table = Table("", *figures, box=None, pad_edge=False, collapse_padding=True)
-    for section in sections:
-        for name, marks in section.items():
-            table.add_row(name, str(marks.questions), *(_figure(marks, m) for m in METRIC_NAMES))
-        table.add_row()
-    return table
-
-
-def _figure(marks: Marks, metric: str) -> Text:
-    low, high = marks.intervals[metric]
-    return Text.assemble(f" {getattr(marks, metric):.1f} ", (f"[{low:4.1f}, {high:4.1f}]", "dim"))

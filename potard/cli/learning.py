@@ -1,0 +1,71 @@
+"""`learn` and `tune`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from potard.cli.options import AsJson, Flags, Limit, with_flags
+from potard.cli.terminal import emit, progress_bar, say, show
+
+
+@with_flags()
+def learn(
+    flags: Flags,
+    exams: Annotated[
+        list[Path] | None, Argument(help="Keyed exams. With none, only refit.")
+    ] = None,
+    budget: Annotated[
+        int | None, Option(min=0, metavar="N", help="Model calls to spend [1000].")
+    ] = None,
+    as_list: Annotated[bool, Option("--list", help="List the learned papers.")] = False,
+    remove: Annotated[list[str] | None, Option(metavar="PAPER", help="Forget a paper.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add keyed papers as precedents, and refit the ensemble.
+
+    Index your documents first, so that their weight is fitted too. Example: potard learn train.json
+    """
+    from potard.cli.reports import learned_view
+
+    potard = flags.open(**({} if budget is None else {"ensemble": {"budget": budget}}))
+    if as_list:
+        papers = potard.tools.precedents.papers()
+        listing = (f"{count:>7} questions  {paper}\n" for paper, count in papers.items())
+        emit([json.dumps(papers), "\n"] if as_json else listing)
+        return
+    with progress_bar() as progress:
+        learned = potard.learn(*exams or (), forget=remove or (), progress=progress)
+    show(learned, learned_view, as_json=as_json)
+
+
+@with_flags(
+    "preset", "config", "model", "server", "chroma", "objective", "prompts", "retrieval", "cache"
+)
+def tune(
+    flags: Flags,
+    exam: Annotated[Path, Argument(help="A keyed exam.")],
+    candidates: Annotated[
+        list[str] | None, Option("--try", metavar="NAME", help="Repeatable. Default: all.")
+    ] = None,
+    target: Annotated[
+        Path | None, Option("--out", metavar="FILE", help="Default: your config.")
+    ] = None,
+    limit: Limit = None,
+    as_json: AsJson = False,
+) -> None:
+    """Try the strategies on a keyed exam, and save the best one for each type.
+
+    Example: potard tune train.json --limit 200 --out tuned.toml
+    """
+    from potard.cli.reports import tuned_view
+    from potard.config import save_config
+
+    potard = flags.open()
+    with progress_bar() as progress:
+        tuned = potard.tune(exam, candidates or (), limit=limit, progress=progress)
+    target = target or potard.home.config
+    save_config(target, {"strategies": potard.settings.strategies | tuned.best})
+    show(tuned, tuned_view, as_json=as_json)
+    say(f"Saved in {target}")

@@ -1,0 +1,1 @@
+"""Judging options by what was true or false in learned papers."""

@@ -1,0 +1,47 @@
+"""Trying strategies on a keyed exam, to find the best one for each type."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from potard.agent.answerer import Answerer
+from potard.batch.report import Report, mark, report_on
+from potard.batch.runner import in_this_process
+from potard.config import ENSEMBLE
+from potard.errors import PotardError
+from potard.exams.question import Exam, QuestionType
+from potard.progress import Progress
+
+
+class Tuned(BaseModel):
+    metric: str
+    best: dict[QuestionType, str]
+    reports: dict[str, Report]
+
+
+def tune(answerer: Answerer, exam: Exam, candidates: Sequence[str], progress: Progress) -> Tuned:
+    """By default, every strategy that can run. On a tie, a type keeps the strategy that it has."""
+    questions = [question for question in exam.questions if question.id in exam.keys]
+    if not questions:
+        raise PotardError(f"There is no key to tune on in {exam.name}.")
+    tools, names = answerer.tools, answerer.strategies.names
+    runnable = [ENSEMBLE, *(names if tools.has_model else answerer.panel.cheap(names))]
+    variants = {name: answerer.variant(strategy=name) for name in candidates or runnable}
+    reports = {}
+    for name, variant in variants.items():
+        answers = {}
+        for done, trace in enumerate(in_this_process(variant, questions), 1):
+            answers[trace.question.id] = trace.answer
+            progress(f"Trying {name}", done, len(questions))
+        reports[name] = report_on(mark(exam, answers))
+    objective = tools.settings.objective
+    metric = "emr" if objective == "paper" else objective.replace("-", "_")
+
+    def merit(name: str, kind: QuestionType) -> tuple[float, bool]:
+        return getattr(reports[name].by_type[kind], metric), name == tools.settings.strategy_for(
+            kind
+        )
+
+    kinds = next(iter(reports.values())).by_type
+    best = {kind: max((merit(name, kind), name) for name in reports)[1] for kind in kinds}
+    return Tuned(metric=metric, best=best, reports=reports)
