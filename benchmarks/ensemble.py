@@ -20,7 +20,7 @@ from potard.training.learn import Learner
 CHEAP = ["precedent", "support"]
 _NEAR_DUPLICATE = 0.7
 _HEADQA_QUESTIONS = 100
-_BUDGET = 600
+_BUDGET = 500
 
 
 def summary(marked: list[Marked]) -> dict:
@@ -54,13 +54,15 @@ def decided(some: list[Case], fits: list, objective: str = "emr") -> list[Marked
     ]
 
 
+def learn() -> dict:
+    """Fits the ensemble with and without the model, and cross-validates each."""
+    report = learned("small", ensemble={"budget": _BUDGET}).learn(FRENCH_TRAIN)
+    return report.model_dump()
+
+
 def on_dev(preset: str) -> dict:
-    """Learn train, then answer dev under each objective."""
-    report = learned(preset, ensemble={"budget": _BUDGET}).learn(FRENCH_TRAIN)
-    results = {
-        f"train {name}": r.model_dump(exclude={"by_answers"})
-        for name, r in report.cross_validated.items()
-    }
+    """Dev under each objective."""
+    results = {}
     dev, potard = read_exam(FRENCH_DEV), learned(preset)
     marked = {}
     for objective in (*OBJECTIVES, "paper"):
@@ -140,6 +142,7 @@ def english() -> dict:
 
 
 PARTS = {
+    "learn": learn,
     "quick": lambda: on_dev("quick"),
     "ablation": ablation,
     "strong_member": strong_member,

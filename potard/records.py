@@ -1,5 +1,6 @@
 """What the graph produces. Runs store these records, and every display reads them."""
 
+from pathlib import PurePath
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
@@ -65,7 +66,8 @@ class Citation(Record):
 
     @property
     def ruling(self) -> str:
-        return f"this was {str(self.true).lower()} in question {self.number} of {self.paper}"
+        place = f"question {self.number} of {PurePath(self.paper).name}"
+        return f"this was {str(self.true).lower()} in {place}"
 
 
 class Scores(Record):
@@ -99,7 +101,7 @@ class ModelCall(Record):
     """The tokens that were not shared with another prompt or found in a cache."""
     cached: bool = False
     dropped: list[Evidence] = []
-    """Evidence that was left out so that the prompt would fit."""
+    """Evidence that was left out to keep the prompt short, or within the context."""
 
 
 class Answer(Record):

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 import langsmith
-from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
@@ -27,9 +26,7 @@ Graph = CompiledStateGraph[State, None, Input, State]
 _Node = Callable[[State, Toolbox], Update]
 
 
-def build_graph(
-    tools: Toolbox, strategies: Strategies, checkpointer: BaseCheckpointSaver[Any] | None = None
-) -> Graph:
+def build_graph(tools: Toolbox, strategies: Strategies) -> Graph:
     # LANGSMITH_TRACING, set for some other program, would upload the user's questions.
     langsmith.configure(enabled=False)
 
@@ -51,7 +48,7 @@ def build_graph(
     for name in ("retrieve", *routed):
         graph.add_conditional_edges(name, partial(route, panel), [*routed, "aggregate"])
     graph.add_edge("aggregate", END)
-    return graph.compile(checkpointer, name="potard")
+    return graph.compile(name="potard")
 
 
 def _score(strategies: Strategies, name: str, state: State, tools: Toolbox) -> Update:

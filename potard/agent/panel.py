@@ -34,10 +34,14 @@ class Panel:
         return [name for name in members if not self.strategies[name].uses_model]
 
     def fit_name(self, members: Sequence[str], language: str) -> str:
-        """Weights hold for one set of members, one model and one language."""
+        """Names all that a fit's weights hold for."""
+        tools = self.tools
+        library = "library" if tools.has_evidence else "no library"
         uses_model = len(self.cheap(members)) < len(members)
-        model = [self.tools.model.model.revision] if uses_model else []
-        return "; ".join([language, "+".join(sorted(members)), *model])
+        model = (
+            [tools.model.model.revision, f"prompts {tools.prompts.revision}"] if uses_model else []
+        )
+        return "; ".join([language, "+".join(sorted(members)), library, *model])
 
     def defaults(self, members: Sequence[str]) -> dict[str, float]:
         weights: dict[str, float] = {}

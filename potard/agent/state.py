@@ -42,8 +42,8 @@ class State(Input):
         """What to judge true or false: the options, or the numbered statements they combine."""
         return Claims.of(self.question).texts
 
-    def evidence(self, characters: int, labels: Iterable[str] | None = None) -> list[Evidence]:
-        """The evidence of some or all options, best first, that fits in so many characters."""
+    def evidence(self, labels: Iterable[str] | None = None) -> list[Evidence]:
+        """The evidence of some or all options, best first."""
         found = [
             (rank, evidence)
             for label in labels or self.retrievals
@@ -53,9 +53,7 @@ class State(Input):
         # Every option's best sentence comes before any option's second best.
         chosen: dict[str, Evidence] = {}
         for _, evidence in sorted(found, key=lambda pair: (pair[0], -pair[1].relevance)):
-            if evidence.text not in chosen and len(evidence.text) <= characters:
-                chosen[evidence.text] = evidence
-                characters -= len(evidence.text)
+            chosen.setdefault(evidence.text, evidence)
         return list(chosen.values())
 
     @classmethod

@@ -12,10 +12,9 @@ import typer
 from typer import Argument, Option
 
 from potard.cli.options import AsJson, Flags, Limit, with_flags
-from potard.cli.terminal import complain, emit, out, progress_bar, say, show
+from potard.cli.terminal import emit, finish, out, progress_bar, say, show
 
 SAMPLE = Path(__file__).parents[1] / "sample"
-_FAILURES_SHOWN = 5
 
 
 @with_flags()
@@ -62,15 +61,13 @@ def run(
     with progress_bar() as progress:
         answers = potard.run(questions, folder, limit=limit, ray=ray, progress=progress).answers()
     failed = [answer for answer in answers.values() if answer.status == "failed"]
-    for answer in failed[:_FAILURES_SHOWN]:
-        complain(f"Question {answer.id} failed: {answer.error}")
     counts = Counter(answer.status for answer in answers.values())
     if as_json:
         emit([json.dumps({"run": str(folder), "questions": len(answers)} | counts) + "\n"])
     else:
         emit([f"{folder}: {', '.join(f'{count} {status}' for status, count in counts.items())}\n"])
         say("The same command retries the failures." if failed else f"Next: potard score {folder}")
-    raise typer.Exit(bool(failed))
+    finish([f"Question {answer.id} failed: {answer.error}" for answer in failed])
 
 
 @with_flags(

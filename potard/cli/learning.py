@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from potard.cli.options import AsJson, Flags, Limit, with_flags
-from potard.cli.terminal import emit, progress_bar, say, show
+from potard.cli.terminal import emit, finish, progress_bar, say, show
 
 
 @with_flags()
@@ -38,6 +38,7 @@ def learn(
     with progress_bar() as progress:
         learned = potard.learn(*exams or (), forget=remove or (), progress=progress)
     show(learned, learned_view, as_json=as_json)
+    finish(learned.errors)
 
 
 @with_flags(
@@ -66,6 +67,8 @@ def tune(
     with progress_bar() as progress:
         tuned = potard.tune(exam, candidates or (), limit=limit, progress=progress)
     target = target or potard.home.config
-    save_config(target, {"strategies": potard.settings.strategies | tuned.best})
+    tuned_with = potard.settings.model_dump(include={"preset", "objective"})
+    tuned_with |= {"model": flags.model} if flags.model and not flags.server else {}
+    save_config(target, tuned_with | {"strategies": potard.settings.strategies | tuned.best})
     show(tuned, tuned_view, as_json=as_json)
     say(f"Saved in {target}")

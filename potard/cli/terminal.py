@@ -4,10 +4,11 @@ import logging
 import re
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
+import typer
 from rich.console import Console, RenderableType
 from rich.text import Text
 
@@ -21,8 +22,9 @@ _Result = TypeVar("_Result", bound="BaseModel")
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _LOG_INTERVAL = 10
+_FAILURES_SHOWN = 5
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -36,6 +38,15 @@ def say(message: str, style: str = "dim") -> None:
 
 def complain(message: str) -> None:
     say(message, "red")
+
+
+def finish(failures: Sequence[str]) -> None:
+    """Name the first failures, and exit with status 1 if there are any."""
+    for failure in failures[:_FAILURES_SHOWN]:
+        complain(failure)
+    if len(failures) > _FAILURES_SHOWN:
+        complain(f"And {len(failures) - _FAILURES_SHOWN} more.")
+    raise typer.Exit(int(bool(failures)))
 
 
 def emit(lines: Iterable[str]) -> None:

@@ -54,6 +54,8 @@ def save_config(path: Path, changes: Layer) -> None:
     if path.exists():
         _read(path)
         document = tomlkit.parse(read_text(path))
+    if document.get("preset") not in (None, changes.get("preset")) and "preset" in changes:
+        document.pop("strategies", None)
     for name, value in _checked(changes, "Settings").items():
         document[name] = value
     write_atomically(path, tomlkit.dumps(document))
@@ -61,8 +63,10 @@ def save_config(path: Path, changes: Layer) -> None:
 
 def _merge(base: Layer, over: Layer) -> dict[str, Any]:
     merged = dict(base)
-    if "strategy" in over:
-        merged.pop("strategies", None)  # "Use this strategy" means for every type.
+    # "Use this strategy" means for every type, and routes made for one preset may not suit another.
+    changes_preset = "preset" in base and over.get("preset", base["preset"]) != base["preset"]
+    if "strategy" in over or changes_preset:
+        merged.pop("strategies", None)
     for name, value in over.items():
         is_section = isinstance(value, Mapping) and name in merged
         merged[name] = _merge(merged[name], value) if is_section else value

@@ -2,8 +2,9 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import Path
 from string import ascii_lowercase
 from typing import Annotated, Self
 
@@ -76,6 +77,8 @@ class Exam:
     name: str
     questions: tuple[Question, ...]
     keys: dict[str, Labels]
+    path: Path | None = field(default=None, compare=False)
+    """The file of which this is the whole content, if any."""
 
     def only(self, questions: Iterable[Question]) -> "Exam":
         kept = tuple(questions)

@@ -44,41 +44,49 @@ _COUNTS = {
     r"|\b(?:la|le|est|celle|celui)/(?:les|sont|celles|ceux)": Count.ANY,
     r"(?<!dans )(?<!pour )(?<!chez )\blesquel(?:le)?s\b|\bquel(?:le)?s (?!que)"
     rf"|\b(?:celles|ceux) qu|\bles {_ITEM} (?:{_TRUE}|{_FALSE})|\bplusieurs {_ITEM}"
-    rf"|\bwhich\b[^.?]{{0,80}}\bare (?:not )?(?:{_TRUE}|{_FALSE})": Count.SEVERAL,
+    rf"|\bwhich\b[^.?]{{0,80}}\bare (?:not )?(?:{_TRUE}|{_FALSE})"
+    r"|\bwhich of (?:these|the following)(?: [\w-]+){0,2} are\b": Count.SEVERAL,
     r"(?<!dans )(?<!pour )(?<!chez )(?<!a )(?<!par )(?<!sur )\b(?:laquelle|lequel)\b"
     r"|\b(?:laquelle|lequel) de|\bquel(?:le)? (?!que)|\b(?:celle|celui) qu|\bcombien\b"
     rf"|\bl(?:a |')(?:bonne {_ITEM}|{_ITEM} (?:{_TRUE}|{_FALSE}))": Count.ONE,
 }
 
+_EXCEPT = (
+    r"(?:sauf|except|excepte|hormis|a l'exception d[e'])"
+    r"(?: ?(?:une?|deux|trois|one|two|for))?(?: seule?)?"
+)
 _ASKS_FOR_FALSE = re.compile(
     rf"\b(?:est|sont|is|are|{_ITEM}|suivantes?|celles?|ou les)(?:-elles?)? {_FALSE}\b"
     r"(?![- ](?:positi|negati))"
     rf"|\b(?:{_FALSE}|mauvaises?) {_ITEM}\b|\bl'intrus\b"
-    r"|\b(?:sauf|except|excepte|hormis)(?: une?| one| for)?(?: seule?)?"
+    rf"|\b(?:{_ITEM}|est|sont) non {_TRUE}\b|\b{_EXCEPT}"
     r"(?=\s*(?:[.:,;?…(]|$|l[ae]s?quel))"
     r"|\bleast likely\b|\b(?:inexact|incorrect|errone)e?s? ?\?"
 )
 # A negation counts only on the verb whose subject is the option, not in a clause about a patient.
 _CLAUSE = r"(?:(?!\b(?:qui|que|chez|lorsqu|quand|si|who|that|when|if|because)\b)[^.?!:]){0,120}?"
+_AUXILIARY = r"(?:is|are|was|were|do|does|did|can|could|should|would|will|must|may|has|have)"
 _NEGATED_VERB = re.compile(
-    rf"\b(?:{_WHICH}|{_ITEM} qui)(?:(?: \w+){{0,4}} qu[ie])?\b{_CLAUSE}"
-    r"(?:(?P<ne>\bne |\bn')(?:[\w'-]+ ){1,3}?(?P<pas>pas|jamais)\b"
-    r"|(?P<not> not\b|(?<=\bcan)'t\b|(?<!\bca)n't\b|(?<=\bcan)not\b))"
+    rf"(?:\b(?:{_WHICH}|{_ITEM} qui)(?:(?: \w+){{0,4}} qu[ie])?\b{_CLAUSE}"
+    # Or the options finish a short sentence: "Le furosémide n'est pas :".
+    rf"|^(?=[^.?!:,]{{0,80}}[:…]$){_CLAUSE})"
+    r"(?:(?P<ne>\bne |\bn')(?:(?!\w+ant )[\w'-]+ ){1,3}?(?P<pas>pas|jamais)\b"
+    rf"|\b{_AUXILIARY}(?P<not> ?not\b|n't\b|(?<=can)'t\b))"
 )
 
 _FILLER = (
-    r"(?:parmi|l[ae]s?|l'|ces|ses|des?|d'|une?|seule?s?|seulement|ou|et|qui|est|sont|n'|ne|pas"
-    r"|suivante?s?|ci-dessous|entre|elles|toutes?|tous|certaines|plusieurs|bonnes?|mauvaises?|sauf"
+    rf"(?:{_EXCEPT}|non|parmi|l[ae]s?|l'|ces|ses|des?|d'|une?|seule?s?|seulement|ou|et|qui|est|sont|n'|ne|pas"
+    r"|suivante?s?|ci-dessous|entre|elles|toutes?|tous|certaines|plusieurs|bonnes?|mauvaises?"
     r"|(?:indique|coche|donne|cite|precise|releve|(?:re)?trouve|selectionne)[rz]|choisi(?:r|ssez)"
-    r"|of|the|these|following|is|are|not|one|all|that|apply|select|choose|except"
+    r"|of|the|these|following|is|are|not|one|all|that|apply|select|choose"
     rf"|{_WHICH}|{_ITEM}|{_TRUE}|{_FALSE})"
 )
 _RUN = re.compile(rf"(?<![\w'-])(?:{_FILLER}(?:(?<=')|(?![\w-]))[\s,.:;?!]*)+")
 _ANCHOR = re.compile(
     rf"\b(?:propositions?|affirmations?|assertions?|statements?|that apply"
-    rf"|(?:est|sont|is|are|not|pas|{_ITEM}) (?:{_TRUE}|{_FALSE})|{_FALSE} {_ITEM}"
+    rf"|(?:est|sont|is|are|not|pas|non|{_ITEM}) (?:{_TRUE}|{_FALSE})|{_FALSE} {_ITEM}"
     rf"|(?:bonnes?|mauvaises?) {_ITEM}|{_ITEM} suivantes|l'intrus)\b"
-    r"|\b(?:sauf|except)(?: une?| one)?\s*(?:[.:,;?…]|$)|^l[ae]s?quel(?:le)?s?\s*[?.:]"
+    rf"|\b{_EXCEPT}\s*(?:[.:,;?…]|$)|^l[ae]s?quel(?:le)?s?\s*[?.:]"
 )
 _OPENS_WHAT_FOLLOWS = re.compile(r"(?:\b(?:l[ae]s?|une?|des?|the|qui) |\b[ld]')$")
 

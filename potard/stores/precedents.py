@@ -3,11 +3,12 @@
 import hashlib
 import re
 import uuid
+from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from pydantic import BaseModel
 
+from potard.errors import PotardError
 from potard.exams.question import Exam, Labels, Question
 from potard.stores.database import Database
 from potard.text import fold
@@ -15,7 +16,7 @@ from potard.text import fold
 _FORMAT_VERSION = 1
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS precedents (
-    id INTEGER PRIMARY KEY, identity TEXT UNIQUE, paper TEXT NOT NULL, record TEXT NOT NULL);
+    id INTEGER PRIMARY KEY, name TEXT UNIQUE, paper TEXT NOT NULL, record TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS fits (name TEXT PRIMARY KEY, record TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS state (one INTEGER PRIMARY KEY, name TEXT NOT NULL)
 """
@@ -31,6 +32,15 @@ class Precedent(BaseModel):
     def labels(self) -> Labels:
         return frozenset(self.key)
 
+    @cached_property
+    def name(self) -> str:
+        """The same stem and options under another clinical case are another precedent."""
+        return _digest(identity(self.question), self.question.context or "")
+
+    @property
+    def rulings(self) -> set[str]:
+        return {_bare(self.question.options[label]) for label in self.key}
+
 
 class Fit(BaseModel):
     """An ensemble's weights, by feature."""
@@ -43,12 +53,16 @@ class Fit(BaseModel):
 
 
 def identity(question: Question) -> str:
-    """The same for a question retyped, renumbered or with its options in another order."""
-    stem, *options = (
-        re.sub(r"[^\w<>=+%]", "", fold(text))
-        for text in (question.stem, *question.options.values())
-    )
-    return hashlib.sha256(repr((stem, sorted(options))).encode()).hexdigest()[:32]
+    """The same for a question retyped, with or without its case, or with its options reordered."""
+    return _digest(question.stem, *sorted(map(_bare, question.options.values())))
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[^\w<>=+%.]|(?<!\d)\.|\.(?!\d)", "", fold(text).replace(",", "."))
+
+
+def _digest(*texts: str) -> str:
+    return hashlib.sha256(repr([*map(_bare, texts)]).encode()).hexdigest()[:32]
 
 
 class Precedents:
@@ -58,42 +72,53 @@ class Precedents:
 
     @property
     def state(self) -> str | None:
-        """A name that changes with the precedents."""
-        return next((name for (name,) in self.database.rows("SELECT name FROM state")), None)
+        """A name that changes with the precedents, or None if there are none."""
+        rows = self.database.rows("SELECT name FROM state WHERE EXISTS (SELECT * FROM precedents)")
+        return rows[0][0] if rows else None
 
     def add(self, exam: Exam) -> int:
-        """Store an exam's keyed questions, or their new keys. Returns how many changed."""
-        latest = {
-            identity(question): Precedent(
-                paper=exam.name,
-                number=number,
-                question=question,
-                key=sorted(exam.keys[question.id]),
+        """Store an exam's keyed questions, in place of its file's. Returns how many changed."""
+        paper = str(exam.path or exam.name)
+        keyed = (
+            Precedent(
+                paper=paper, number=number, question=question, key=sorted(exam.keys[question.id])
             )
             for number, question in enumerate(exam.questions, 1)
             if question.id in exam.keys
-        }
-        known = {
-            identity(precedent.question): _right_options(precedent) for precedent in self.all()
-        }
-        return self._change(
-            "REPLACE INTO precedents (identity, paper, record) VALUES (?, ?, ?)",
-            [
-                (name, exam.name, precedent.model_dump_json())
-                for name, precedent in latest.items()
-                if known.get(name) != _right_options(precedent)
-            ],
         )
+        latest, known = ({p.name: p for p in precedents} for precedents in (keyed, self.all()))
+        # The old form of a corrected question would tell the new one its key.
+        gone = [
+            p for p in known.values() if exam.path and p.paper == paper and p.name not in latest
+        ]
+        new = [
+            p for name, p in latest.items() if name not in known or known[name].rulings != p.rulings
+        ]
+        return self._change(gone, new)
 
     def remove(self, paper: str) -> int:
-        return self._change("DELETE FROM precedents WHERE paper = ?", [(paper,)])
+        return self._change([p for p in self.all() if p.paper == paper], [])
 
-    def _change(self, statement: str, rows: list[Any]) -> int:
-        with self.database.transaction() as database:
-            if changed := database.executemany(statement, rows).rowcount:
+    def _change(self, gone: list[Precedent], new: list[Precedent]) -> int:
+        if gone or new:
+            with self.database.transaction() as database:
+                database.executemany(
+                    "DELETE FROM precedents WHERE name = ?", [[p.name] for p in gone]
+                )
+                database.executemany(
+                    "REPLACE INTO precedents (name, paper, record) VALUES (?, ?, ?)",
+                    [(p.name, p.paper, p.model_dump_json()) for p in new],
+                )
                 database.execute("REPLACE INTO state VALUES (1, ?)", [uuid.uuid4().hex])
                 database.execute("DELETE FROM fits WHERE NOT EXISTS (SELECT * FROM precedents)")
-            return changed
+        return len(gone) + len(new)
+
+    def find(self, paper: str) -> str:
+        """A learned paper, from its name or any path to its file."""
+        for name in (paper, str(Path(paper).resolve())):
+            if name in self.papers():
+                return name
+        raise PotardError(f"{paper} was not learned. See: potard learn --list")
 
     def papers(self) -> dict[str, int]:
         return dict(self.database.rows("SELECT paper, count(*) FROM precedents GROUP BY paper"))
@@ -103,7 +128,7 @@ class Precedents:
         return [Precedent.model_validate_json(record) for (record,) in rows]
 
     def get(self, name: str) -> Precedent:
-        ((record,),) = self.database.rows("SELECT record FROM precedents WHERE identity = ?", name)
+        ((record,),) = self.database.rows("SELECT record FROM precedents WHERE name = ?", name)
         return Precedent.model_validate_json(record)
 
     def fits(self) -> dict[str, Fit]:
@@ -113,7 +138,3 @@ class Precedents:
     def save_fit(self, name: str, fit: Fit) -> None:
         with self.database.transaction() as database:
             database.execute("REPLACE INTO fits VALUES (?, ?)", (name, fit.model_dump_json()))
-
-
-def _right_options(precedent: Precedent) -> set[str]:
-    return {fold(precedent.question.options[label]) for label in precedent.key}

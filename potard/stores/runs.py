@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -83,6 +84,8 @@ class Run:
                 self._check_same(manifest)
             else:
                 write_atomically(self._manifest, manifest.model_dump_json(indent=2) + "\n")
+            if (self.folder / "exam.jsonl").exists():
+                exam = replace(exam, keys=self.exam().keys | exam.keys)
             write_atomically(self.folder / "exam.jsonl", "".join(write_jsonl(exam)))
             for path in (self._answers, self._traces):
                 path.touch()

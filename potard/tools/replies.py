@@ -16,6 +16,9 @@ _LETTER = r"\(?[A-Za-z](?![\w'’])\)?"
 _LIST = re.compile(rf"{_LETTER}(?:{_JOINER}{_LETTER})*")
 _BRACKETED = re.compile(r"(?<!\w)\(([A-Za-z])\)")
 _LEADING = re.compile(r"^[-• ]*([A-Z]|[a-z](?=\)))[.):](?: |$)", re.MULTILINE)
+_JUDGEMENT = re.compile(
+    r"\b(?:faux|fausses?|false|wrong|in(?:correct|exact)e?s?)\b|\b(?:not|pas) \(", re.IGNORECASE
+)
 _SPECIES = re.compile(r"[A-Z]\. (?:coli|aureus|difficile|cereus|albicans|[a-z]+(?:ae|ii|ium))\b")
 
 
@@ -38,15 +41,22 @@ def _letters(text: str) -> list[str]:
     is_run = re.fullmatch(r"[A-Z]{2,}|[a-h]{2,}", line) and list(line) == sorted(set(line))
     if is_run:
         return list(line)
-    if leading := _LEADING.match(text) and _LEADING.findall(text):
-        return leading
+    if _LEADING.match(text):
+        return _unless_judged(_LEADING.findall(text), text)
     if listed := _LIST.match(line):
-        letters = re.findall(r"\b[A-Za-z]\b", listed[0])
-        rest = line[listed.end() :]
-        # "a diuretic" and "I think" begin with a word, not a label.
-        is_word = (
-            len(letters) == 1 and listed[0] in "aAIy" and re.match(r" (?!(?:is|est)\b)\w", rest)
-        )
-        if not is_word:
+        letters, rest = re.findall(r"\b[A-Za-z]\b", listed[0]), line[listed.end() :]
+        # "A diuretic", "I think" and "B, a diuretic" have a word that is no label.
+        article = "aAIy" if len(letters) == 1 else "a"
+        if listed[0][-1] in article and re.match(r" (?!(?:is|est)\b)\w", rest):
+            letters.pop()
+        is_range = re.match(r"-[A-Za-z]\b", rest)
+        if is_range or (re.match(r" (?:is|are|est|sont) ", rest) and _JUDGEMENT.search(rest)):
+            return []
+        if letters:
             return letters
-    return _BRACKETED.findall(text)
+    return _unless_judged(_BRACKETED.findall(text), text)
+
+
+def _unless_judged(letters: list[str], text: str) -> list[str]:
+    """A reply that calls some of its letters false does not simply name them."""
+    return [] if len(letters) > 1 and _JUDGEMENT.search(text) else letters

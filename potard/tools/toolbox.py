@@ -70,7 +70,11 @@ class Toolbox:
     def model(self) -> RecordedModel:
         # Nothing reliable says which weights a LangChain model stands for, so it is not cached.
         is_cached = self.settings.cache and self.chat_model is None
-        return RecordedModel(self._language_model(), self.cache if is_cached else None)
+        return RecordedModel(
+            self._language_model(),
+            self.cache if is_cached else None,
+            self.settings.evidence_characters,
+        )
 
     def _language_model(self) -> LanguageModel:
         if self.chat_model is not None:

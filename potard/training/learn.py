@@ -25,6 +25,8 @@ class Learned(BaseModel):
     unkeyed: int
     precedents: int
     model_calls: int
+    errors: list[str]
+    """Of the precedents that could not be scored, and were left out of the fit."""
     cross_validated: dict[str, Report]
     """By fit, on the questions that all its members scored."""
 
@@ -36,11 +38,10 @@ def learn(
     store = answerer.tools.precedents
     if keyless := [exam.name for exam in exams if not exam.keys]:
         raise PotardError(f"There is no key to learn from in {', '.join(keyless)}.")
-    if unknown := set(forget) - store.papers().keys():
-        raise PotardError(f"Not learned: {', '.join(sorted(unknown))}. See: potard learn --list")
+    papers = [store.find(paper) for paper in forget]
     answerer.prepare()
     with sole_writer(store.folder):
-        changed = sum(map(store.remove, forget)) + sum(map(store.add, exams))
+        changed = sum(map(store.remove, papers)) + sum(map(store.add, exams))
         learner = Learner(answerer, progress)
         reports: dict[str, Report] = {}
         for members in dict.fromkeys(tuple(answerer.panel.members(kind)) for kind in QuestionType):
@@ -50,6 +51,7 @@ def learn(
         unkeyed=sum(len(exam.questions) - len(exam.keys) for exam in exams),
         precedents=len(learner.precedents),
         model_calls=learner.model_calls,
+        errors=learner.errors,
         cross_validated=reports,
     )
 
@@ -65,6 +67,7 @@ class Learner:
             answerer.tools.precedents.all(), key=lambda p: identity(p.question)
         )
         self.model_calls = 0
+        self.errors: list[str] = []
 
     def refit(self, members: Sequence[str]) -> dict[str, Report]:
         """Fit the members, and the cheap ones alone, which another model will start from."""
@@ -93,7 +96,13 @@ class Learner:
             trace = voters.trace(precedent.question)
             calls = sum(len(step.calls) for step in trace.steps)
             self.model_calls, most_calls = self.model_calls + calls, max(most_calls, calls)
-            if trace.answer.status != "failed":
+            if trace.answer.error:
+                self.errors.append(
+                    f"{precedent.paper}, question {precedent.number}: {trace.answer.error}"
+                )
+                # A node that fails leaves no calls in the trace.
+                self.model_calls += is_costly * len(precedent.question.options)
+            else:
                 yield number, _case(precedent, State.after(trace.question, trace.steps))
 
     def _fit(self, members: Sequence[str], cases: Iterable[Case]) -> dict[str, Report]:

@@ -8,7 +8,7 @@ from potard.agent.answerer import Answerer
 from potard.batch.report import Report, mark, report_on
 from potard.batch.runner import in_this_process
 from potard.config import ENSEMBLE
-from potard.errors import PotardError
+from potard.errors import PotardError, QuestionError
 from potard.exams.question import Exam, QuestionType
 from potard.progress import Progress
 
@@ -31,6 +31,8 @@ def tune(answerer: Answerer, exam: Exam, candidates: Sequence[str], progress: Pr
     for name, variant in variants.items():
         answers = {}
         for done, trace in enumerate(in_this_process(variant, questions), 1):
+            if trace.answer.error:  # Counted as wrong, it would tune for whatever failed least.
+                raise QuestionError(f"{name}, question {trace.question.id}: {trace.answer.error}")
             answers[trace.question.id] = trace.answer
             progress(f"Trying {name}", done, len(questions))
         reports[name] = report_on(mark(exam, answers))

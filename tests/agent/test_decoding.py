@@ -11,7 +11,7 @@ def decide(text, truth, about="truth", **settings):
 
 
 def test_objective_changes_the_set():
-    text, truth = SEVERAL + " (a) w (b) x (c) y (d) z", [0.7, 0.7, 0.55, 0.3]
+    text, truth = SEVERAL + " (a) w (b) x (c) y (d) z", [0.7, 0.7, 0.5, 0.3]
     assert decide(text, truth).choice == ["a", "b"]
     assert decide(text, truth, objective="hamming").choice == ["a", "b", "c"]
 

@@ -44,6 +44,21 @@ def test_unreadable_reply_is_not_guessed():
     assert (answer.status, answer.choice) == ("unreadable", [])
 
 
+def test_ensemble_does_not_hide_an_unreadable_reply_behind_option_a():
+    potard = scripted(lambda _: "Hmm.", "ensemble", ensemble={"members": ["support", "direct"]})
+    assert potard.ask(OPIOID).status == "unreadable"
+
+
+@pytest.mark.usefixtures("with_notes")
+def test_trace_lists_the_evidence_that_the_prompt_had_no_room_for():
+    call = (
+        scripted(lambda _: 0.5, "verdict", evidence_characters=60).trace(OPIOID).steps[2].calls[0]
+    )
+    assert "Naloxone reverses an opioid overdose" in call.prompt
+    assert call.dropped
+    assert not any(evidence.text in call.prompt for evidence in call.dropped)
+
+
 def test_faulty_rewrite_gives_way_to_the_template_and_the_trace_shows_both():
     def negates(turn):
         return "Is iron not a metal?" if turn.endswith("Option: iron") else knows_metals(turn)
@@ -88,7 +103,7 @@ def test_long_prompt_loses_whole_evidence_and_never_the_question():
 
     full = call()
     cut = call(context_tokens=full.prompt_tokens + 31)
-    (dropped,) = cut.dropped
+    (dropped,) = (evidence for evidence in cut.dropped if evidence not in full.dropped)
     assert dropped.text in full.prompt
     assert cut.prompt.split() == full.prompt.replace(dropped.text, "").split()
     with pytest.raises(PotardError, match="too long for the model's context"):

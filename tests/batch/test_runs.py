@@ -1,8 +1,9 @@
 import json
+from dataclasses import replace
 
 import pytest
 
-from potard import Potard, PotardError, Scores, Strategy, score
+from potard import Potard, PotardError, Scores, Strategy, read_exam, score
 from potard.files import sole_writer
 from tests.material import EXAM
 
@@ -63,6 +64,13 @@ def test_folder_of_another_exam_or_config_is_refused(folder, change, cause):
     with pytest.raises(PotardError, match=cause):
         Counting().run(folder, **change)
     assert before == {path: path.read_bytes() for path in folder.glob("*.json*")}
+
+
+def test_resuming_from_a_copy_without_keys_keeps_them(folder):
+    Counting().run(folder)
+    keyless = replace(read_exam(EXAM), keys={})
+    potard = Potard(strategy="c", plugins={"c": Strategy(Counting(), uses_model=False)})
+    assert score(potard.run(keyless, folder, limit=4)).emr == 25
 
 
 def test_run_may_resume_at_another_pace(folder):

@@ -22,6 +22,11 @@ def test_strategy_flag_overrides_the_files_routes(tmp_path):
     )
 
 
+def test_routes_tuned_for_one_preset_do_not_follow_to_another(tmp_path):
+    (tmp_path / "mine.toml").write_text('preset = "small"\n[strategies]\nsingle = "direct"')
+    assert Potard(config=tmp_path / "mine.toml", preset="quick").settings.strategies == {}
+
+
 @pytest.mark.parametrize("name", presets())
 def test_preset_loads(name):
     assert (Potard(preset=name).settings.model is None) == (name == "quick")

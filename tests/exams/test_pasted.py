@@ -28,12 +28,35 @@ def test_paper_keeps_its_case_and_statements_and_drops_its_title():
 
 @pytest.mark.parametrize(
     "key",
-    ["Réponse : B", "Answer: B because it is", "Réponse B", "La bonne réponse est B.", "Rép. : b"],
+    [
+        "Réponse : B",
+        "Answer: B because it is",
+        "Réponse B",
+        "La bonne réponse est B.",
+        "Rép. : b",
+        "Réponse :\nB",
+        "Ans: B",
+        "Correct option: B",
+        "Answer: B) A grey metal",
+        "Answer: B (A is wrong)",
+        "Réponse : B - A. niger non",
+        "Explication : B est vraie.\nRéponse : B",
+    ],
 )
 def test_key_never_leaks_into_an_option(key):
     exam = parse_exam(f"Lequel ?\nA. Le fer\nB. Le zinc\n{key}")
     assert exam.questions[0].options["b"] == "Le zinc"
     assert exam.keys == {"1": {"b"}}
+
+
+def test_key_on_the_same_line_is_not_part_of_the_last_option():
+    exam = parse_exam("5-FU treats? (a) Gout (b) Cancer Answer: B")
+    (question,) = exam.questions
+    assert (question.stem, question.options["b"], exam.keys) == (
+        "5-FU treats?",
+        "Cancer",
+        {"1": {"b"}},
+    )
 
 
 def test_explanation_is_not_taken_for_the_next_stem():

@@ -19,6 +19,16 @@ def detected(stem, **fields):
     [
         *cases("question-types"),
         {"stem": "Lequel (lesquels) n'est (ne sont) pas un métal ?", "type": "multiple-negative"},
+        {"stem": "Quel traitement pour un patient ne tolérant pas le fer ?", "type": "single"},
+        {"stem": "Which drug treats gout not controlled by diet?", "type": "single"},
+        {
+            "stem": "Toutes sont vraies, à l'exception d'une seule. Laquelle ?",
+            "type": "single-negative",
+        },
+        {"stem": "Toutes sont exactes sauf deux. Lesquelles ?", "type": "multiple-negative"},
+        {"stem": "Quelle est la proposition non exacte ?", "type": "single-negative"},
+        {"stem": "Aspirin does not cause:", "type": "single-negative"},
+        {"stem": "Which of the following are beta blockers?", "type": "multiple"},
         {"stem": "Quel est le risque si la mère n'est pas atteinte ?", "type": "single"},
         {"stem": "Which drug should be given to a man who cannot swallow?", "type": "single"},
     ],
@@ -52,6 +62,8 @@ def test_sample_has_all_four_types():
         ("Lequel de ces ions n’est pas un cation ?", "Lequel de ces ions est un cation ?"),
         ("Which of these is NOT a metal?", "Which of these is a metal?"),
         ("Which animal can't fly?", "Which animal can fly?"),
+        ("Le furosémide n'est pas :", "Le furosémide est"),
+        ("Tous sont des diurétiques, à l'exception de :", "Tous sont des diurétiques"),
         ("Les fausses membranes sont", "Les fausses membranes sont"),
     ],
 )

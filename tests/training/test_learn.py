@@ -104,6 +104,24 @@ def test_learning_twice_changes_nothing_and_a_corrected_key_counts(potard):
     assert (potard.ask("La digoxine :" + OPTIONS).precedents, store.fits()) == ({}, {})
 
 
+def test_edited_file_replaces_its_own_questions_and_no_others(tmp_path):
+    potard, paths = Potard(preset="quick"), [tmp_path / year / "annales.txt" for year in "12"]
+    for path, dose in zip(paths, ("1,5", "15"), strict=True):
+        path.parent.mkdir()
+        path.write_text(PAPER.replace("le cœur", f"à {dose} mg"), "utf-8")
+    potard.learn(*paths)
+    paths[0].write_text(PAPER, "utf-8")
+    potard.learn(paths[0])
+    options = [precedent.question.options["a"] for precedent in potard.tools.precedents.all()]
+    assert options == ["Elle ralentit à 15 mg", "Elle ralentit le cœur"]
+
+
+def test_failing_model_spends_the_budget_and_is_reported():
+    potard = Potard(chat_model=ScriptedChat(script=lambda _: 1 / 0), ensemble={"budget": 8})
+    learned = potard.learn(invented(10))
+    assert (learned.model_calls, len(learned.errors)) == (8, 2)
+
+
 def test_exam_without_keys_is_refused(potard):
     with pytest.raises(PotardError, match="no key to learn from"):
         potard.learn(parse_exam(OPIOID))
@@ -133,7 +151,7 @@ def test_fit_finds_the_member_that_knows_and_calibrates_it(tmp_path):
 
 def test_model_keeps_to_its_budget_and_is_skipped_once_it_cannot_matter():
     turns = []
-    chat = ScriptedChat(script=lambda turn: turns.append(turn) or 0.5)
+    chat = ScriptedChat(script=lambda turn: turns.append(turn) or (0.6 if "vrai" in turn else 0.5))
     ensemble = {"members": ["verdict", "knows"], "budget": 42}
     potard = Potard(chat_model=chat, plugins={"knows": reader(0.9)}, ensemble=ensemble)
     assert potard.learn(invented(60)).model_calls == len(turns) == 40
@@ -156,7 +174,7 @@ def test_model_that_was_never_fitted_leads(potard):
 def test_learn_tune_and_compare_commands(cli, tmp_path):
     quick = ("--preset", "quick")
     assert "Precedents: 10" in cli("learn", EXAM, *quick).out
-    assert json.loads(cli("learn", "--list", "--json").out) == {"exam.txt": 10}
+    assert json.loads(cli("learn", "--list", "--json").out) == {str(EXAM): 10}
     tuned = cli(
         "tune",
         EXAM,

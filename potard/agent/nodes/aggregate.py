@@ -16,10 +16,12 @@ _LEAST_FITTED_QUESTIONS = 50
 
 
 def aggregate(panel: Panel, state: State, tools: Toolbox) -> Update:
-    """Turn the strategies' scores into a choice, which is never empty unless they all are."""
+    """Turn the strategies' scores into a choice, which is empty only if they are unreadable."""
     claims, scores = Claims.of(state.question), state.scores.values()
     best = {label: found.kept[0] for label, found in state.retrievals.items() if found.kept}
-    is_readable = any(votes.values for votes in scores)
+    # Members with no opinion do not make up for one whose reply was unreadable.
+    opinions = [set(votes.values.values()) for votes in scores]
+    is_readable = all(opinions) or any(len(opinion) > 1 for opinion in opinions)
     answer = Answer(
         id=state.question.id,
         status="ok" if is_readable else "unreadable",

@@ -9,12 +9,11 @@ from potard.tools.toolbox import Toolbox
 def binary(state: State, tools: Toolbox) -> Scores:
     """Ask each rewritten option as a yes/no question, beside that option's evidence."""
     shared = {"language": state.detected.language, "context": state.question.context}
-    share = tools.settings.evidence_characters
     requests = {
         label: Request(
             tools.prompts["binary"],
             shared | {"question": rewrite.used},
-            state.evidence(share, [label]),
+            state.evidence([label]),
         )
         for label, rewrite in state.rewrites.items()
     }

@@ -13,7 +13,7 @@ def direct(state: State, tools: Toolbox) -> Scores:
     """Show the model the whole question, and read which options it names."""
     question, detected = state.question, state.detected
     values = dict(question) | {"type": detected.type.value, "language": detected.language}
-    evidence = state.evidence(tools.settings.evidence_characters)
+    evidence = state.evidence()
     request = Request(tools.prompts["direct"], values, evidence, _nearest_examples(state, tools))
     (reply,) = tools.model.generate([request], _REPLY_TOKENS)
     choice = read_choice(reply, question.options)

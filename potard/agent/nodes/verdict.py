@@ -15,7 +15,7 @@ def verdict(state: State, tools: Toolbox) -> Scores:
         "topic": detected.topic,
     }
     # The options share their evidence: it is read once, and their scores stay comparable.
-    evidence = state.evidence(tools.settings.evidence_characters)
+    evidence = state.evidence()
     requests = {
         label: Request(tools.prompts["verdict"], shared | {"option": option}, evidence)
         for label, option in state.claims.items()

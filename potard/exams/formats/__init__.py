@@ -1,6 +1,7 @@
 """Reading exams, whose format is told from their content, and writing them."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from potard.errors import PotardError
@@ -12,7 +13,7 @@ from potard.text import read_text
 
 def read_exam(path: str | Path) -> Exam:
     """Read an exam file in any supported format."""
-    return parse_exam(read_text(Path(path)), str(path))
+    return replace(parse_exam(read_text(Path(path)), str(path)), path=Path(path).resolve())
 
 
 def parse_exam(text: str, source: str = "The text") -> Exam:

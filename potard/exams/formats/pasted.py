@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from potard.errors import PotardError
 from potard.exams.formats.entry import Entry
@@ -16,19 +17,24 @@ _OPTION = re.compile(
 )
 _NUMBER = re.compile(
     r"[#* ]*(?:(?:qcm|qcs|qcu|qrm|question|q) ?(?:n ?[°o] ?)?\d+\b[ .):–—-]*"
-    r"|\d{1,4} ?[.)/–—-](?![\d])[ -]*)(?:\*\* ?)?",
+    r"|\d{1,4} ?(?:[.)/](?!\d)|[–—-](?= |$|(?-i:[A-ZÉ][a-z'])))[ -]*)(?:\*\* ?)?",
     re.IGNORECASE,
 )
-_KEY = re.compile(
+_CUE = (
     r"[*_>→ ]*(?:(?:la|les|the) )?(?:(?:bonnes?|correct) )?"
-    r"(?:r[ée]ponses?|r[ée]p\.?|answers?|corrig[ée]|correction|key|solution(?= ?:))(?:\(s\))?"
+    r"(?:r[ée]ponses?|r[ée]p\.?|answers?|corrig[ée]|correction|key"
+    r"|(?:solution|ans|correct|(?<=correct )options?)(?= ?:))(?:\(s\))?"
     r"(?: (?:exacte|juste|correcte|vraie|attendue)(?:s|\(s\))?)?(?: (?:est|sont|is|are))?"
-    r"[*:= (]+(?-i:((?:[A-Z]+|[a-z]|(?=[a-e]{2})a?b?c?d?e?)\b"
-    r"(?:(?:[ ,;|+/&()-]|et |and )+[A-Za-z](?![\w'’]))*)"
-    # A lower-case key ends its clause: "Réponse à l'insuline" and "answer a call" are not keys.
+)
+_KEY = re.compile(
+    _CUE + r"[*:= (]+(?-i:((?:[A-Z]+|[a-z]|(?=[a-e]{2})a?b?c?d?e?)\b"
+    # A further letter is not one that opens a comment: "B) A loop diuretic", "B - C. difficile".
+    r"(?:(?:[ ,;|+/&()-]|et |and )+[A-Za-z](?![\w'’])(?!\.? (?!et |and )[a-zé]\w))*)"
+    # A lower-case key ends its clause: "answer a call" is no key.
     r"(?:(?<=[A-Z])(?!['’])|[*_ )]*(?:$|[.(:–—-])))",
     re.IGNORECASE,
 )
+_BARE_CUE = re.compile(_CUE + r"[* ]*:[* ]*", re.IGNORECASE)
 _FOOTER = re.compile(
     r"[-– ]*(?:page \d+(?: ?(?:/|sur|of) ?\d+)?|\d+ (?:sur|of) \d+)[-– ]*|[-_=*]{3,}|- \d+ -",
     re.IGNORECASE,
@@ -97,9 +103,10 @@ def _is_out_of_order(line: str, rank: int | None, draft: _Draft) -> bool:
 
 
 def _wrapped(held: list[str]) -> list[str]:
-    """The held lines that continue the last option: up to a blank line or a question number."""
-    end = next((n for n, line in enumerate(held) if not line or _NUMBER.match(line)), len(held))
-    return held[:end]
+    """The held lines that continue the last option: up to a blank, a number or a comment."""
+    return list(
+        takewhile(lambda line: line and not (_NUMBER.match(line) or _COMMENT.match(line)), held)
+    )
 
 
 def _next_stem(draft: _Draft | None, held: list[str]) -> list[str] | None:
@@ -110,10 +117,13 @@ def _next_stem(draft: _Draft | None, held: list[str]) -> list[str] | None:
     if not any(held[len(tail) :]):
         # Nothing separates the two questions: a stem begins with a capital, a wrapped line doesn't.
         tail = held[: next((n for n, line in enumerate(held) if line[:1].isupper()), len(held))]
-    stem = [line for line in held[len(tail) :] if line]
+    rest = held[len(tail) :]
+    if rest and _COMMENT.match(rest[0]):
+        rest = rest[1 + len(_wrapped(rest[1:])) :]
+    stem = [line for line in rest if line]
     if draft.key is None:
         draft.options[-1] += filter(None, tail)
-    while draft.key and stem and (_OPTION.fullmatch(stem[0]) or _COMMENT.match(stem[0])):
+    while stem and (_COMMENT.match(stem[0]) or (draft.key and _OPTION.fullmatch(stem[0]))):
         del stem[0]
     return stem or None
 
@@ -135,11 +145,17 @@ def _split_stem(lines: list[str]) -> tuple[str | None, str]:
 
 
 def _lines(text: str, source: str) -> Iterator[tuple[int, str]]:
+    cue = ""
     for number, raw in enumerate(text.splitlines(), 1):
         if len(raw) > 2 * MAX_CHARACTERS:
             raise PotardError(f"{source}, line {number}: over {2 * MAX_CHARACTERS} characters.")
         line = tidy(raw)
-        if not _FOOTER.fullmatch(line):
+        if cue and not _OPTION.fullmatch(line) and _KEY.match(f"{cue} {line}"):
+            line = f"{cue} {line}"
+        cue = line if _BARE_CUE.fullmatch(line) else cue * (not line)
+        if cue and line:
+            yield number, ""
+        elif not _FOOTER.fullmatch(line):
             yield from ((number, part) for part in _split_inline(line))
 
 
@@ -157,5 +173,11 @@ def _split_inline(line: str) -> list[str]:
             parts = [padded[a:b].strip() for a, b in zip(cuts, [*cuts[1:], None], strict=True)]
             is_list = len(parts) > 3 or (len(parts) == 3 and style.endswith(")"))
             if is_list or (len(parts) == 3 and parts[0].endswith(("?", ":"))):
-                return [part for part in parts if part]
+                return [part for part in (*parts[:-1], *_split_key(parts[-1])) if part]
     return [line]
+
+
+def _split_key(option: str) -> tuple[str, str]:
+    """The last option of a line, and the key that may follow it."""
+    key = next((k for k in _KEY.finditer(option) if k[0].startswith(" ") and ":" in k[0]), None)
+    return (option[: key.start()], option[key.start() :].strip()) if key else (option, "")

@@ -76,8 +76,12 @@ class Indexer:
 
     def _read(self, path: Path, indexed_digest: str | None, report: IndexReport) -> None:
         try:
+            str(path).encode()
             with path.open("rb") as file:
                 digest = hashlib.file_digest(file, "sha256").hexdigest()
+        except UnicodeError:
+            report.errors.append(f"{str(path)!a}: its name is not UTF-8. Rename it.")
+            return
         except OSError as error:
             report.errors.append(f"{path}: {error.strerror}.")
             return

@@ -37,16 +37,12 @@ class Request:
     examples: Sequence[Example] = ()
     """Shown after the template's own, whose computation all questions share."""
 
-    def render(self, kept: int, *, shown: bool) -> Prompt:
-        return self.template.render(
-            self.values | {"evidence": self.evidence[:kept]}, self.examples if shown else ()
-        )
-
 
 @dataclass(frozen=True)
 class RecordedModel:
     model: LanguageModel
     cache: Cache | None
+    evidence_characters: int
 
     def generate(
         self, requests: Sequence[Request], max_tokens: int, *, one_line: bool = False
@@ -84,10 +80,16 @@ class RecordedModel:
 
     def _fit(self, request: Request, reply_tokens: int) -> tuple[Prompt, list[Evidence]]:
         """Drop the added examples, then whole evidence, weakest first; never the question."""
-        most = len(request.evidence)
-        for kept, shown in [(most, True), *((kept, False) for kept in range(most, -1, -1))]:
-            if self.model.fits(prompt := request.render(kept, shown=shown), reply_tokens):
-                return prompt, list(request.evidence[kept:])
+        room, kept = self.evidence_characters, []
+        for evidence in request.evidence:
+            if len(evidence.text) <= room:
+                room -= len(evidence.text)
+                kept.append(evidence)
+        shorter = ((kept[:count], ()) for count in range(len(kept), -1, -1))
+        for shown, examples in [(kept, request.examples), *shorter]:
+            prompt = request.template.render(request.values | {"evidence": shown}, examples)
+            if self.model.fits(prompt, reply_tokens):
+                return prompt, [evidence for evidence in request.evidence if evidence not in shown]
         raise QuestionError(
             "The question is too long for the model's context, even without evidence. "
             "Shorten it, or raise context_tokens."

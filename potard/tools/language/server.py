@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import time
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -20,6 +19,15 @@ API_KEY_VARIABLE = "POTARD_API_KEY"
 _LONGEST_WAIT = 120
 _PASSING = {408, 409, 429, 500, 502, 503, 504}
 _LOOPBACK = {"localhost", "127.0.0.1", "::1"}
+# Thinking must be off, each server has its own switch, and some refuse a field that they lack.
+# A server is told by the owner that it lists for its models.
+_OLLAMA = "library"
+_BY_TEMPLATE = {"chat_template_kwargs": {"enable_thinking": False}}
+_NO_THINKING: dict[object, dict[str, Any]] = {
+    "llamacpp": _BY_TEMPLATE,
+    "vllm": _BY_TEMPLATE,
+    _OLLAMA: {"reasoning_effort": "none"},
+}
 
 
 class ServerModel(RemoteModel):
@@ -35,6 +43,7 @@ class ServerModel(RemoteModel):
         )
         served = self._served(settings.model)
         self._model = served["id"]
+        self._switches = _NO_THINKING.get(served.get("owned_by"), {})
         self.revision = f"{url} {self._model} {_fingerprint(served)}"
 
     def _served(self, wanted: str | None) -> dict[str, Any]:
@@ -49,7 +58,9 @@ class ServerModel(RemoteModel):
         if wanted is None:
             return dict(*listed.values())
         # A server may take a name that it does not list. Its answers then depend on what it has.
-        return listed.get(wanted) or {"id": wanted, "among": sorted(listed)}
+        others = sorted(map(_fingerprint, listed.values()))
+        owner = next((model.get("owned_by") for model in listed.values()), None)
+        return listed.get(wanted) or {"id": wanted, "owned_by": owner, "among": others}
 
     def _complete(
         self, messages: list[dict[str, str]], max_tokens: int, /, *, scored: bool
@@ -62,7 +73,7 @@ class ServerModel(RemoteModel):
         }
         if scored:
             body |= {"logprobs": True, "top_logprobs": ALTERNATIVES}
-        reply = self._request("POST", "chat/completions", body)
+        reply = self._request("POST", "chat/completions", body | self._switches)
         try:
             choice, usage = reply["choices"][0], reply.get("usage") or {}
             tokens = (choice.get("logprobs") or {}).get("content") or [{}]
@@ -130,8 +141,7 @@ def _asked_delay(error: BaseException | None) -> float:
 
 
 def _fingerprint(served: dict[str, Any]) -> str:
-    """Ollama dates a model by its last change; llama.cpp and vLLM stamp each listing anew."""
-    created = served.get("created")
-    is_stamp = isinstance(created, int) and abs(created - time.time()) < 600
-    stable = served | {"permission": None} | ({"created": None} if is_stamp else {})
+    """Ollama dates a model by its last change; other servers stamp each listing anew."""
+    fleeting = {"permission"} if served.get("owned_by") == _OLLAMA else {"permission", "created"}
+    stable = {name: value for name, value in served.items() if name not in fleeting}
     return hashlib.sha256(json.dumps(stable, sort_keys=True).encode()).hexdigest()[:12]

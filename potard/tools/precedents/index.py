@@ -69,7 +69,7 @@ class PrecedentIndex:
             self._table["type"] == detected.type
         )
         best = np.argsort(-related, kind="stable")[:count]
-        return [self._store.get(self._table["identity"][n]) for n in best if related[n] > _RELATED]
+        return [self._store.get(self._table["name"][n]) for n in best if related[n] > _RELATED]
 
     def judge(self, question: Question, topic: str, claims: list[str]) -> list[Finding]:
         table = self._table
@@ -114,7 +114,7 @@ class PrecedentIndex:
         if similar.max(initial=0) < _WORTH_CITING:
             return None
         row = int(similar.argmax())
-        precedent = self._store.get(self._table["identity"][self._table["owner"][row]])
+        precedent = self._store.get(self._table["name"][self._table["owner"][row]])
         claim = Claims.of(precedent.question).texts[self._table["label"][row]]
         return Citation(
             statement=f"{detect(precedent.question).topic} — {claim}".strip(" —"),
@@ -151,6 +151,7 @@ def _arrange(precedents: list[Precedent], embedder: StaticEmbedder) -> Arrays:
     )
     return {
         "identity": np.array([identity(precedent.question) for precedent in precedents], str),
+        "name": np.array([precedent.name for precedent in precedents], str),
         "type": np.array([detection.type.value for detection in detections], str),
         "owner": np.array(owners, int),
         "label": np.array(labels, str),

@@ -10,7 +10,7 @@ from benchmarks.gguf_copy import write_gguf
 from potard import Potard, PotardError
 from tests.material import EXAM, OPIOID, SMALL_MODEL, free_port, program, serving, yes_or_no
 
-MODELS = {"data": [{"id": "served"}]}
+MODELS = {"data": [{"id": "served", "owned_by": "llamacpp"}]}
 
 
 def completion(logprobs=None, prompt_tokens=500):
@@ -125,6 +125,13 @@ def test_api_key_is_sent_and_reaches_no_file(tmp_path, cache, monkeypatch):
     assert seen == [("Bearer sk-secret", "served")] * 2
     files = [path for path in (*tmp_path.rglob("*"), *cache.iterdir()) if path.is_file()]
     assert not [path for path in files if b"sk-secret" in path.read_bytes()]
+
+
+def test_thinking_is_turned_off():
+    bodies = []
+    with chat_server(lambda _, body: bodies.append(json.loads(body)) or completion()) as url:
+        served(url).ask(OPIOID)
+    assert bodies[0]["chat_template_kwargs"] == {"enable_thinking": False}
 
 
 def test_absent_server_is_named():
