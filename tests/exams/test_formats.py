@@ -77,6 +77,11 @@ def test_openbookqa_declares_one_answer_and_frenchmedmcqa_does_not():
     assert exam.keys == {"e": {"a"}, "f": {"b"}}
 
 
+def test_markdown_fence_is_ignored():
+    exam = parse_exam('```json\n{"stem": "s", "options": ["x", "y"]}\n```')
+    assert exam.questions[0].options == {"a": "x", "b": "y"}
+
+
 def test_repeated_id_keeps_both_questions():
     exam = parse_exam('{"id": 7, "stem": "s", "options": ["x", "y"]}\n' * 2)
     assert [question.id for question in exam.questions] == ["7", "7#2"]

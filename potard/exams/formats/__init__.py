@@ -1,5 +1,6 @@
 """Reading exams, whose format is told from their content, and writing them."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,8 @@ from potard.exams.formats.entry import Entry
 from potard.exams.question import Exam, Question
 from potard.text import read_text
 
+_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # Around text copied from a chat.
+
 
 def read_exam(path: str | Path) -> Exam:
     """Read an exam file in any supported format."""
@@ -18,6 +21,7 @@ def read_exam(path: str | Path) -> Exam:
 
 def parse_exam(text: str, source: str = "The text") -> Exam:
     """Read an exam from text. Errors name `source`."""
+    text = _FENCE.sub("", text)
     reader = structured if structured.recognises(text) else pasted
     return _assemble(reader.entries(text, source), source)
 
