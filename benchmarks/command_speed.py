@@ -1,6 +1,6 @@
 """Whole commands, from process start to exit."""
 
-from benchmarks.material import FRENCH_DEV, FRENCH_TRAIN, learned
+from benchmarks.material import FRENCH_DEV, FRENCH_TRAIN, learned, pasted
 from benchmarks.timing import timed_process
 from potard import read_exam
 
@@ -12,15 +12,14 @@ def commands() -> dict:
     potard = learned("quick")
     if not potard.tools.precedents.state:
         potard.learn(FRENCH_TRAIN)
-    question = read_exam(FRENCH_DEV).questions[0]
-    pasted = "\n".join([question.stem, *(f"{k}. {text}" for k, text in question.options.items())])
+    question = pasted(read_exam(FRENCH_DEV).questions[0])
     published = FRENCH_DEV.with_name("published-dev") / "gpt-4-0314.txt"
     lines = {
         "help": ["--help"],
         "score": ["score", published, "--key", FRENCH_DEV],
         "convert": ["convert", FRENCH_DEV, "--to", "jsonl"],
-        "ask_quick": ["ask", pasted, "--preset", "quick", "--no-cache"],
-        "ask_small": ["ask", pasted, "--preset", "small", "--no-cache"],
+        "ask_quick": ["ask", question, "--preset", "quick", "--no-cache"],
+        "ask_small": ["ask", question, "--preset", "small", "--no-cache"],
     }
     results = {}
     for name, arguments in lines.items():

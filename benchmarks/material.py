@@ -4,7 +4,7 @@ import json
 import os
 from pathlib import Path
 
-from potard import Potard
+from potard import Potard, Question
 from potard.files import write_atomically
 from potard.home import Home
 
@@ -44,6 +44,10 @@ def learned(preset: str, library: str = "corpora", **settings: object) -> Potard
         own.library.symlink_to(with_library(library).home.library.resolve())
         own.precedents.symlink_to(precedents.resolve())
     return Potard(home=own, preset=preset, **settings)
+
+
+def pasted(question: Question) -> str:
+    return "\n".join([question.stem, *(f"{k}. {text}" for k, text in question.options.items())])
 
 
 def load(name: str) -> dict:

@@ -1,5 +1,6 @@
 """The Python API."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -9,7 +10,7 @@ from potard.agent.answerer import Answerer
 from potard.agent.graph import Graph
 from potard.agent.state import Input
 from potard.agent.strategy import Strategy
-from potard.batch.runner import Workers, in_this_process, run_exam
+from potard.batch.runner import Workers, describe, in_this_process, run_exam
 from potard.config import load_settings
 from potard.errors import QuestionError
 from potard.exams.formats import read_exam
@@ -90,6 +91,12 @@ class Potard:
     def trace(self, question: str | Question) -> Trace:
         """Answer a question, and keep every step, up to the one that failed if any did."""
         return self.answerer.trace(Input(question=question).question)  # type: ignore[arg-type]
+
+    def run_name(self, exam: str | Path | Exam, limit: int | None = None) -> str:
+        """A folder name that is the same only for a run that this one would resume."""
+        manifest = describe(self.answerer, _read(exam).first(limit))
+        digest = hashlib.sha256(manifest.model_dump_json().encode()).hexdigest()
+        return f"{Path(manifest.exam).stem}-{self.settings.preset}-{digest[:6]}"
 
     def run(
         self,

@@ -7,6 +7,9 @@ from typing import Self
 
 from platformdirs import user_data_path
 
+SAMPLE = Path(__file__).with_name("sample")
+"""The bundled exam and its notes."""
+
 
 @dataclass(frozen=True)
 class Home:

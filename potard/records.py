@@ -1,6 +1,5 @@
 """What the graph produces. Runs store these records, and every display reads them."""
 
-from pathlib import PurePath
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
@@ -63,11 +62,6 @@ class Citation(Record):
     paper: str
     number: int
     similarity: float
-
-    @property
-    def ruling(self) -> str:
-        place = f"question {self.number} of {PurePath(self.paper).name}"
-        return f"this was {str(self.true).lower()} in {place}"
 
 
 class Scores(Record):

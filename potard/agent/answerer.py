@@ -1,17 +1,26 @@
 """The graph with its tools: what answers questions, here or on a Ray worker."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
+
+import potard.records
 from potard.agent.graph import Graph, build_graph
 from potard.agent.panel import Panel
+from potard.agent.state import Input, State
 from potard.agent.strategy import Strategies, Strategy
 from potard.errors import PotardError, QuestionError
 from potard.exams.question import Question, QuestionType
 from potard.records import Answer, Step, Trace
 from potard.tools.language.local import LocalModel
 from potard.tools.toolbox import Toolbox
+
+Watcher = Callable[[str, Sequence[Step]], object]
+"""Called as each node starts, with its name and the steps so far."""
 
 
 class Answerer:
@@ -29,12 +38,20 @@ class Answerer:
     def graph(self) -> Graph:
         return build_graph(self.tools, self.strategies)
 
-    def trace(self, question: Question) -> Trace:
-        """Answer a question. Its own failure is a `failed` answer; a faulty set-up raises."""
-        steps: list[Step] = []
+    def trace(
+        self, question: Question, after: Sequence[Step] = (), watch: Watcher | None = None
+    ) -> Trace:
+        """Answer a question, from the start or `after` some steps.
+
+        Its own failure is a `failed` answer; a faulty set-up raises.
+        """
+        steps = list(after)
         try:
-            for update in self.graph.stream({"question": question}, stream_mode="updates"):  # type: ignore[call-overload]
-                steps += [step for changes in update.values() for step in changes["steps"]]
+            for task in self._tasks(question, after):
+                if "result" in task:
+                    steps += task["result"].get("steps", [])
+                elif watch:
+                    watch(task["name"], tuple(steps))
         except QuestionError as error:
             return failure(question, str(error), steps)
         except PotardError:
@@ -43,6 +60,20 @@ class Answerer:
             return failure(question, f"{type(error).__name__}: {error}", steps)
         assert steps[-1].update.answer is not None
         return Trace(question=question, steps=steps, answer=steps[-1].update.answer)
+
+    def _tasks(self, question: Question, after: Sequence[Step]) -> Iterator[Any]:
+        """LangGraph's events as each node starts and ends."""
+        if not after:
+            return self.graph.stream(Input(question=question), stream_mode="tasks")
+        # A checkpoint made from the steps: to the graph, the last of them has just run.
+        kept = [value for value in vars(potard.records).values() if isinstance(value, type)]
+        saver = InMemorySaver(serde=JsonPlusSerializer(allowed_msgpack_modules=kept))
+        graph = self.graph.builder.compile(saver)
+        state = dict(State.after(question, after))
+        thread = graph.update_state(
+            {"configurable": {"thread_id": "replay"}}, state, after[-1].node
+        )
+        return graph.stream(None, thread, stream_mode="tasks")
 
     def prepare(self) -> tuple[dict[str, str], list[str]]:
         """Find the models in use. Returns the revision of all that decides answers, and notes."""

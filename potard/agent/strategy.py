@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from importlib.metadata import entry_points
 
 from potard.agent.state import State
+from potard.config import installed_strategies
 from potard.errors import PotardError
 from potard.records import Scores
 from potard.tools.toolbox import Toolbox
-
-ENTRY_POINTS = "potard.strategies"
 
 
 @dataclass(frozen=True)
@@ -29,7 +27,7 @@ class Strategies:
 
     def __init__(self, given: Mapping[str, Strategy] | None = None) -> None:
         self.given = dict(given or {})
-        self._installed = {entry.name: entry for entry in entry_points(group=ENTRY_POINTS)}
+        self._installed = installed_strategies()
         self.names = sorted(self._installed.keys() | self.given.keys())
 
     def __getitem__(self, name: str) -> Strategy:

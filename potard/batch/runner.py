@@ -16,6 +16,7 @@ Workers = Callable[[Answerer, Sequence[Question]], Iterator[Trace]]
 _PACING = {
     "cache": True,
     "threads": True,
+    "language": True,
     "ensemble": {"budget"},
     "server": {"concurrency", "timeout", "retries"},
 }
@@ -34,19 +35,22 @@ def in_this_process(answerer: Answerer, questions: Sequence[Question]) -> Iterat
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def run_exam(
-    answerer: Answerer, exam: Exam, run: Run, workers: Workers, progress: Progress
-) -> None:
-    """Answer the questions that the run lacks or that failed, saving each as it finishes."""
+def describe(answerer: Answerer, exam: Exam) -> Manifest:
     revisions, notes = answerer.prepare()
-    manifest = Manifest(
+    return Manifest(
         exam=exam.name,
         exam_sha256=exam.digest(),
         settings=answerer.tools.settings.model_dump(mode="json", exclude=_PACING),  # type: ignore[arg-type]
         revisions=revisions,
         notes=notes,
     )
-    with run.writing(exam, manifest):
+
+
+def run_exam(
+    answerer: Answerer, exam: Exam, run: Run, workers: Workers, progress: Progress
+) -> None:
+    """Answer the questions that the run lacks or that failed, saving each as it finishes."""
+    with run.writing(exam, describe(answerer, exam)):
         settled = {name for name, answer in run.answers().items() if answer.status != "failed"}
         if pending := [question for question in exam.questions if question.id not in settled]:
             progress("Answering", len(settled), len(exam.questions))

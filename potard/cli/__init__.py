@@ -11,19 +11,17 @@ import sys
 
 import typer
 
-from potard.cli import answering, learning, library, results, setup
+from potard.cli import answering, interface, learning, library, results, setup
 from potard.cli.terminal import MessageHandler, complain
 from potard.errors import PotardError, QuestionError
 
 app = typer.Typer(
     name="potard",
-    help="Answer multiple-choice exam questions with local models and your own documents.",
-    epilog="Start with: potard demo",
-    no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.callback(invoke_without_command=True)(interface.launch)
 for command in (
     answering.demo,
     answering.ask,
@@ -32,6 +30,7 @@ for command in (
     answering.run,
     results.score,
     results.compare,
+    interface.view,
     learning.tune,
     results.convert,
     setup.setup,
@@ -46,6 +45,7 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.handlers = [MessageHandler()]
     log.propagate = False
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     # Importing the libraries makes a million lasting objects, which the collector would keep
     # scanning, and scan again at exit.
     gc.set_threshold(100_000)

@@ -14,8 +14,6 @@ from typer import Argument, Option
 from potard.cli.options import AsJson, Flags, Limit, with_flags
 from potard.cli.terminal import emit, finish, out, progress_bar, say, show
 
-SAMPLE = Path(__file__).parents[1] / "sample"
-
 
 @with_flags()
 def ask(
@@ -27,7 +25,7 @@ def ask(
 
     Example: potard ask "Which is a loop diuretic? (a) Furosemide (b) Amiloride"
     """
-    from potard.cli.answers import answer_view
+    from potard.display.answers import answer_view
     from potard.exams.formats import parse_question
     from potard.text import MAX_TEXT_BYTES, decode
 
@@ -77,14 +75,14 @@ def demo(flags: Flags, limit: Limit = None, as_json: AsJson = False) -> None:
     """Answer a sample exam from sample notes, apart from your own library."""
     from potard.api import Potard
     from potard.batch.report import score
-    from potard.cli.answers import answer_view
-    from potard.cli.reports import summary_view
     from potard.config import load_settings
-    from potard.home import Home
+    from potard.display.answers import answer_view
+    from potard.display.reports import summary_view
+    from potard.home import SAMPLE, Home
+    from potard.onboarding import for_sample
 
     home = Home.locate()
-    settings = load_settings(home, flags.config, flags.layer()).model_dump()
-    settings["retrieval"]["chroma"] = None
+    settings = for_sample(load_settings(home, flags.config, flags.layer()))
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         potard = Potard(home=Home(Path(folder), home.cache), **settings)
         with progress_bar() as progress:

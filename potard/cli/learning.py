@@ -27,7 +27,7 @@ def learn(
 
     Index your documents first, so that their weight is fitted too. Example: potard learn train.json
     """
-    from potard.cli.reports import learned_view
+    from potard.display.reports import learned_view
 
     potard = flags.open(**({} if budget is None else {"ensemble": {"budget": budget}}))
     if as_list:
@@ -60,8 +60,8 @@ def tune(
 
     Example: potard tune train.json --limit 200 --out tuned.toml
     """
-    from potard.cli.reports import tuned_view
     from potard.config import save_config
+    from potard.display.reports import tuned_view
 
     potard = flags.open()
     with progress_bar() as progress:

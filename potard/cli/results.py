@@ -15,6 +15,7 @@ class Format(StrEnum):
     DEFT = "deft"
     CSV = "csv"
     GIFT = "gift"
+    HTML = "html"
 
 
 def score(
@@ -27,7 +28,7 @@ def score(
     Example: potard score answers.txt --key dev.json
     """
     from potard.batch import report
-    from potard.cli.reports import report_view
+    from potard.display.reports import report_view
 
     show(report.score(source, key), report_view, as_json=as_json)
 
@@ -40,7 +41,7 @@ def compare(
 ) -> None:
     """Show the paired difference between two runs, and the questions that flipped."""
     from potard.batch.compare import compare as compare_runs
-    from potard.cli.reports import comparison_view
+    from potard.display.reports import comparison_view
 
     show(compare_runs(first, second, key), comparison_view, as_json=as_json)
 
@@ -69,3 +70,7 @@ def convert(
             emit(exports.write_csv(exam, choices))
         case Format.GIFT:
             emit(exports.write_gift(exam))
+        case Format.HTML:
+            from potard.display.html import write_html
+
+            emit([write_html(run or Run(source), limit)])

@@ -18,18 +18,11 @@ def setup(
 
     Example: potard setup strong
     """
-    from potard.config import load_settings, save_config
     from potard.home import Home
-    from potard.tools.toolbox import Toolbox
+    from potard.onboarding import set_up
 
-    home = Home.locate()
-    settings = load_settings(home, flags={"preset": preset} if preset else {})
-    tools = Toolbox(settings, home)
-    ready = [tools.embedder_placement.revision]
-    if tools.has_model:
-        ready.append(tools.model.model.revision)
-    save_config(home.config, {"preset": settings.preset})
-    emit([f"The default preset is now {settings.preset}.\n", *(f"  {line}\n" for line in ready)])
+    tools = set_up(Home.locate(), preset)
+    emit([f"The default preset is now {tools.settings.preset}, and its models are ready.\n"])
     try:
         tools.vectors.check()
     except PotardError as stale:

@@ -1,7 +1,6 @@
 """Writing to the terminal: results to stdout, everything else to stderr."""
 
 import logging
-import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,8 +9,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 import typer
 from rich.console import Console, RenderableType
-from rich.text import Text
 
+from potard.display.text import harmless, plain
 from potard.progress import Progress
 
 if TYPE_CHECKING:
@@ -22,14 +21,8 @@ _Result = TypeVar("_Result", bound="BaseModel")
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _LOG_INTERVAL = 10
 _FAILURES_SHOWN = 5
-
-
-def plain(text: str, style: str = "") -> Text:
-    """A user's text, which can neither be markup nor command the terminal."""
-    return Text(_CONTROLS.sub("\ufffd", text), style)
 
 
 def say(message: str, style: str = "dim") -> None:
@@ -52,7 +45,7 @@ def finish(failures: Sequence[str]) -> None:
 def emit(lines: Iterable[str]) -> None:
     """Data for another program: UTF-8, whatever the locale."""
     if sys.stdout.isatty():
-        lines = (plain(line).plain for line in lines)
+        lines = map(harmless, lines)
     sys.stdout.buffer.writelines(line.encode() for line in lines)
     sys.stdout.buffer.flush()
 
@@ -91,7 +84,7 @@ def progress_bar() -> Iterator[Progress]:
         nonlocal logged
         if total != bar.tasks[0].total:
             bar.reset(task, total=total, completed=done)
-        bar.update(task, description=plain(what[:40]).plain, completed=done)
+        bar.update(task, description=harmless(what[:40]), completed=done)
         if not err.is_terminal and time.monotonic() - logged > _LOG_INTERVAL:
             logged, left = time.monotonic(), bar.tasks[0].time_remaining
             say(f"{what}: {done}/{total}" + (f", {left:.0f} s left" if left else ""))

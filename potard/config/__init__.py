@@ -1,14 +1,23 @@
 """Settings: a preset, then the user's config file, then flags, each overriding the last."""
 
-from potard.config.layers import load_settings, override, presets, save_config
-from potard.config.settings import ENSEMBLE, RetrievalSettings, Settings
+from potard.config.layers import load_settings, override, preset_model, presets, save_config
+from potard.config.settings import (
+    ENSEMBLE,
+    RetrievalSettings,
+    Settings,
+    installed_strategies,
+    strategy_names,
+)
 
 __all__ = [
     "ENSEMBLE",
     "RetrievalSettings",
     "Settings",
+    "installed_strategies",
     "load_settings",
     "override",
+    "preset_model",
     "presets",
     "save_config",
+    "strategy_names",
 ]

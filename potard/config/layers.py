@@ -7,7 +7,6 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
-import tomlkit
 from pydantic import ValidationError
 
 from potard.config.settings import Settings
@@ -26,6 +25,10 @@ Layer = Mapping[str, Any]
 
 def presets() -> list[str]:
     return sorted(path.stem for path in _PRESETS.glob("*.toml"))
+
+
+def preset_model(name: str) -> str | None:
+    return _read(_PRESETS / f"{name}.toml").get("model")
 
 
 def load_settings(home: Home, config: Path | None = None, flags: Layer | None = None) -> Settings:
@@ -49,16 +52,27 @@ def override(settings: Settings, changes: Layer) -> Settings:
 
 
 def save_config(path: Path, changes: Layer) -> None:
-    """Change a config file's settings, and keep its other lines and comments."""
+    """Change a config file's settings, or with None unset them. Its other lines are kept."""
+    import tomlkit
+
     document = tomlkit.document()
     if path.exists():
         _read(path)
         document = tomlkit.parse(read_text(path))
     if document.get("preset") not in (None, changes.get("preset")) and "preset" in changes:
         document.pop("strategies", None)
-    for name, value in _checked(changes, "Settings").items():
-        document[name] = value
+    _edit(document, _checked(changes, "Settings"))
     write_atomically(path, tomlkit.dumps(document))
+
+
+def _edit(table: Any, changes: Layer) -> None:
+    for name, value in changes.items():
+        if value is None:
+            table.pop(name, None)
+        elif isinstance(value, Mapping):
+            _edit(table.setdefault(name, {}), value)
+        else:
+            table[name] = value
 
 
 def _merge(base: Layer, over: Layer) -> dict[str, Any]:
@@ -78,7 +92,7 @@ def _read(path: Path) -> dict[str, Any]:
         layer = _checked(tomllib.loads(read_text(path)), str(path))
     except tomllib.TOMLDecodeError as error:
         raise PotardError(f"{path}: {error}.") from error
-    if "prompts" in layer:
+    if layer.get("prompts"):
         layer["prompts"] = path.resolve().parent / Path(layer["prompts"]).expanduser()
     return layer
 

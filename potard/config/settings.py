@@ -1,5 +1,6 @@
 """Every setting, with its default. docs/configuration.md explains them."""
 
+from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
@@ -9,6 +10,15 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeIn
 from potard.exams.question import QuestionType
 
 ENSEMBLE = "ensemble"
+
+
+def installed_strategies() -> dict[str, EntryPoint]:
+    return {entry.name: entry for entry in entry_points(group="potard.strategies")}
+
+
+def strategy_names() -> list[str]:
+    """What `strategy` may be set to."""
+    return [ENSEMBLE, *sorted(installed_strategies())]
 
 
 def _plain_url(url: str) -> str:
@@ -65,6 +75,7 @@ class Settings(_Section):
     strategies: dict[QuestionType, str] = {}
     objective: Literal["emr", "hamming", "exam-points", "paper"] = "emr"
     examples: NonNegativeInt = 2
+    language: Literal["auto", "en", "fr"] = "auto"
     prompts: Path | None = None
     context_tokens: PositiveInt = 4096
     evidence_characters: PositiveInt = 300

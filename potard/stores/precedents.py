@@ -34,8 +34,7 @@ class Precedent(BaseModel):
 
     @cached_property
     def name(self) -> str:
-        """The same stem and options under another clinical case are another precedent."""
-        return _digest(identity(self.question), self.question.context or "")
+        return case_identity(self.question)
 
     @property
     def rulings(self) -> set[str]:
@@ -55,6 +54,11 @@ class Fit(BaseModel):
 def identity(question: Question) -> str:
     """The same for a question retyped, with or without its case, or with its options reordered."""
     return _digest(question.stem, *sorted(map(_bare, question.options.values())))
+
+
+def case_identity(question: Question) -> str:
+    """Tells apart the same stem and options under different clinical cases."""
+    return _digest(identity(question), question.context or "")
 
 
 def _bare(text: str) -> str:

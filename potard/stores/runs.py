@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
+from pydantic_core import to_json
 
 from potard.errors import PotardError
 from potard.exams.formats import read_exam
@@ -73,6 +74,14 @@ class Run:
     def traces(self) -> dict[str, Trace]:
         """The latest trace of each question."""
         return {trace.question.id: trace for trace in _read_lines(Trace, self._traces)}
+
+    def trace(self, question: str) -> Trace:
+        """One question's latest trace, without reading the others."""
+        opening = b'{"question":{"id":' + to_json(question) + b","
+        found = [line for line in _whole_lines(self._traces) if line.startswith(opening)]
+        if not found:
+            raise PotardError(f'Question "{question}" has not been run yet.')
+        return _parse(Trace, found[-1], str(self._traces))
 
     @contextmanager
     def writing(self, exam: Exam, manifest: Manifest) -> Iterator[None]:

@@ -14,7 +14,7 @@ from tests.material import EXAM, NOTES, OPIOID, SMALL_MODEL, serving
 def test_ask_shows_the_choice_its_bar_and_its_evidence(cli):
     result = cli("ask", OPIOID, "--preset", "quick")
     assert result.status == 0
-    for shown in ("Answer: B", "✔ B █", "“Naloxone reverses an opioid overdose", "(revision.md)"):
+    for shown in ("answer: B", "✔ B █", "“Naloxone reverses an opioid overdose", "(revision.md)"):
         assert shown in result.out
 
 
@@ -29,7 +29,7 @@ def test_ask_reads_stdin_and_says_which_preset_answers(cli, monkeypatch):
 
 def test_empty_library_is_said_and_markup_stays_text(cli):
     result = cli("ask", "[red]Que vaut [H+] ?\x1b[2J\nA. [/b] :smile:\nB. 3", "--preset", "quick")
-    assert "No evidence was found" in result.out
+    assert "No evidence found" in result.out
     assert "[red]Que vaut [H+] ?" in result.out
     assert "[/b] :smile:" in result.out
     assert "\x1b" not in result.out
@@ -88,7 +88,7 @@ def test_index_lists_and_removes(cli):
 
 def test_demo_answers_the_sample_and_leaves_the_users_library_alone(cli, home):
     result = cli("demo", "--preset", "quick")
-    assert (result.status, result.out.count("Key: ")) == (0, 10)
+    assert (result.status, result.out.count("Official key: ")) == (0, 10)
     assert "(cours.md)" in result.out
     assert not (home / "library").exists()
 

@@ -4,6 +4,7 @@ import random
 import pytest
 
 from potard import Potard, PotardError, Question, Scores, Strategy, compare, score
+from potard.display.answers import citation_view
 from potard.exams.formats import parse_exam
 from potard.exams.question import Exam
 from tests.material import EXAM, OPIOID, ScriptedChat, fixed
@@ -53,8 +54,8 @@ def potard():
 def test_precedent_undoes_the_papers_negation_and_cites_it(potard):
     answer = potard.ask("Laquelle est exacte sur la digoxine ?" + OPTIONS)
     assert answer.choice == ["b"]
-    assert answer.precedents["a"].ruling == "this was false in question 1 of annales.txt"
-    assert answer.precedents["b"].ruling == "this was true in question 1 of annales.txt"
+    assert "this was false in question 1 of annales.txt" in citation_view(answer.precedents["a"])
+    assert "this was true in question 1 of annales.txt" in citation_view(answer.precedents["b"])
 
 
 def test_opposite_direction_counts_against_an_option(potard):
@@ -85,11 +86,7 @@ def test_nearest_precedent_is_an_example_except_for_itself(potard):
         chat_model=ScriptedChat(script=lambda _: "A"), strategy="direct", home=potard.home
     )
     near = direct.trace("Laquelle est fausse sur la digoxine ?" + OPTIONS).steps[2].calls[0]
-    *_, example, reply, _ = json.loads(near.prompt)
-    assert ("B. Elle est éliminée par la bile" in example["content"], reply["content"]) == (
-        True,
-        "B",
-    )
+    assert "C. Elle augmente la contractilité myocardique\n\n[assistant]\nB\n" in near.prompt
     assert direct.trace(PAPER).steps[2].calls[0].prompt.count("digoxine") == 1
 
 
@@ -191,5 +188,5 @@ def test_learn_tune_and_compare_commands(cli, tmp_path):
     (tmp_path / "a").write_text("1;c\n2;a")
     (tmp_path / "b").write_text("1;a\n2;a|d\n3;d")
     result = cli("compare", tmp_path / "a", tmp_path / "b", "--key", EXAM)
-    for shown in ("Gained: 2", "2  A → A, D", "Lost: 1", "10.0 ["):
+    for shown in ("Gained: 2", "2: A → A, D", "Lost: 1", "10.0 ["):
         assert shown in result.out

@@ -1,6 +1,5 @@
 """What servers and LangChain chat models have in common: they take messages and send back text."""
 
-import json
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -78,7 +77,9 @@ class RemoteModel(ABC):
                 "Raise its context size, or lower context_tokens."
             )
         return ModelCall(
-            prompt=json.dumps(messages, ensure_ascii=False, indent=1),
+            prompt="\n\n".join(
+                f"[{message['role']}]\n{message['content']}" for message in messages
+            ),
             reply=completion.text,
             labels={label: _chance(label, completion.alternatives) for label in labels},
             prompt_tokens=completion.prompt_tokens,

@@ -9,15 +9,14 @@ from rich.text import Text
 
 from potard.batch.compare import Comparison
 from potard.batch.report import Marks, Report
-from potard.cli.answers import letters
-from potard.cli.terminal import plain
+from potard.display.language import tr
+from potard.display.text import bar, letters, one_line, plain
 
 if TYPE_CHECKING:
     from potard.training.learn import Learned
     from potard.training.tune import Tuned
 
 METRIC_NAMES = {"emr": "EMR", "hamming": "Hamming", "exam_points": "Exam points"}
-_FLIPS_SHOWN = 10
 
 
 def summary_view(report: Report) -> RenderableType:
@@ -54,19 +53,34 @@ def report_view(report: Report) -> RenderableType:
     return Group(summary_view(report), "", marks_table(sections), "\n".join(lines))
 
 
-def comparison_view(comparison: Comparison) -> RenderableType:
+def chart_view(report: Report) -> RenderableType:
+    """EMR by type as bars, beside the other marks."""
+    table = Table(
+        "",
+        *(Column(n, justify="right") for n in ("n", "", "EMR", "Hamming", tr("Exam points"))),
+        box=None,
+        pad_edge=False,
+    )
+    for name, marks in ({tr("all"): report} | _by_type(report)).items():
+        figures = (f"{marks.hamming:.1f}", f"{marks.exam_points:.1f}")
+        table.add_row(
+            name, str(marks.questions), bar(marks.emr / 100), _figure(marks, "emr"), *figures
+        )
+    return table
+
+
+def comparison_view(comparison: Comparison, flips: int = 10) -> RenderableType:
     parts: list[RenderableType] = [
-        Text("The second run less the first, with paired bootstrap 95% intervals", "bold"),
-        marks_table([{"all": comparison}, _by_type(comparison)]),
+        Text(tr("The second run less the first, with paired bootstrap 95% intervals"), "bold"),
+        marks_table([{tr("all"): comparison}, _by_type(comparison)]),
     ]
-    for title, flips in (("Gained", comparison.gained), ("Lost", comparison.lost)):
-        more = " (--json lists them all)" if len(flips) > _FLIPS_SHOWN else ""
-        parts.append(Text(f"{title}: {len(flips)}{more}", "bold"))
-        for flip in flips[:_FLIPS_SHOWN]:
-            change = f"{letters(flip.first) or '–'} → {letters(flip.second) or '–'}"
-            line = plain(f"  {flip.id[:8]}  {change}  {' '.join(flip.stem.split())}")
-            line.no_wrap, line.overflow = True, "ellipsis"
-            parts.append(line)
+    gained, lost = comparison.gained, comparison.lost
+    for title, some in ((tr("Gained: {}", len(gained)), gained), (tr("Lost: {}", len(lost)), lost)):
+        parts.append(Text(title + (tr(" (the first {})", flips) if some[flips:] else ""), "bold"))
+        parts += (
+            one_line(f"{flip.id[:8]}: {letters(flip.first)} → {letters(flip.second)} · {flip.stem}")
+            for flip in some[:flips]
+        )
     return Group(*parts)
 
 
@@ -94,7 +108,7 @@ def _by_type(result: Report | Comparison) -> dict[str, Marks]:
 
 
 def marks_table(sections: Iterable[dict[str, Marks]]) -> Table:
-    figures = (Column(name, justify="right") for name in ("n", *METRIC_NAMES.values()))
+    figures = (Column(tr(name), justify="right") for name in ("n", *METRIC_NAMES.values()))
     table = Table("", *figures, box=None, pad_edge=False, collapse_padding=True)
     for section in sections:
         for name, marks in section.items():

@@ -1,0 +1,115 @@
+"""The terminal UI's response times, read from a real terminal device."""
+
+import os
+import pty
+import select
+import subprocess
+import sys
+import tempfile
+import termios
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+
+from benchmarks.material import FRENCH_DEV, learned, pasted
+from benchmarks.timing import timed
+from potard import Run, read_exam
+from potard.exams.question import Exam
+from potard.tui.screens.run import LoadedRun
+
+_RUN_SIZE = 6000
+
+
+class _Terminal:
+    def __init__(self, device: int) -> None:
+        self._device = device
+        self.seen = b""
+
+    def until(self, text: str, keys: str = "", patience: float = 60) -> None:
+        """Type, and wait for the screen to show the text."""
+        os.write(self._device, keys.encode())
+        start = len(self.seen)
+        while text.encode() not in self.seen[start:]:
+            if not select.select([self._device], [], [], patience)[0]:
+                raise TimeoutError(text)
+            self.seen += os.read(self._device, 1 << 16)
+
+
+@contextmanager
+def _app(*arguments: object) -> Iterator[_Terminal]:
+    ours, its = pty.openpty()
+    termios.tcsetwinsize(ours, (48, 160))
+    home = learned("quick").home
+    environment = os.environ | {
+        "POTARD_HOME": str(home.root),
+        "LC_ALL": "C.UTF-8",
+        "TERM": "xterm-256color",
+    }
+    command = [sys.executable, "-m", "potard", *map(str, arguments)]
+    with subprocess.Popen(command, stdin=its, stdout=its, stderr=its, env=environment) as process:
+        try:
+            yield _Terminal(ours)
+        finally:
+            process.kill()
+
+
+def _large_run(folder: Path) -> Run:
+    """Real answers and traces, repeated."""
+    small = learned("quick").run(FRENCH_DEV, folder / "small", limit=50)
+    traces, keys, large = (
+        list(islice(cycle(small.traces().values()), _RUN_SIZE)),
+        small.exam().keys,
+        Run(folder / "large"),
+    )
+    questions = tuple(
+        trace.question.model_copy(update={"id": str(n)}) for n, trace in enumerate(traces)
+    )
+    exam = Exam(
+        "large", questions, {str(n): keys[trace.question.id] for n, trace in enumerate(traces)}
+    )
+    with large.writing(exam, small.manifest):
+        for question, trace in zip(questions, traces, strict=True):
+            answer = trace.answer.model_copy(update={"id": question.id})
+            large.add(trace.model_copy(update={"question": question, "answer": answer}))
+    return large
+
+
+def _key_times(terminal: _Terminal, text: str) -> list[float]:
+    """Have a question answered, and meanwhile type a letter again and again."""
+    terminal.until("Read as", f"\x0e\x1b[200~{text}\x1b[201~")
+    start, times = len(terminal.seen), []
+    terminal.until("detect_type", "\x12")
+    while b"likely to be" not in terminal.seen[start:]:
+        letter = chr(0x430 + len(times) % 32)  # Cyrillic, which is nowhere else on the screen.
+        try:
+            times.append(timed(terminal.until, letter, "\x7f" * bool(times) + letter, 3)[0])
+        except TimeoutError:
+            if b"likely to be" not in terminal.seen[start:]:  # Else the answer took the focus.
+                raise
+        time.sleep(0.1)
+    return times
+
+
+def interface() -> dict:
+    results = {}
+    with tempfile.TemporaryDirectory() as folder:
+        config = Path(folder, "config.toml")
+        config.write_text('preset = "small"\ncache = false\nensemble.skip = false')
+        with _app("--config", config) as terminal:
+            results["first_frame_s"] = round(timed(terminal.until, "Paste a question")[0], 2)
+            for phase, question in zip(
+                ("loading", "working"), read_exam(FRENCH_DEV).questions, strict=False
+            ):
+                times = _key_times(terminal, pasted(question))
+                results[f"key_ms_{phase}"] = {
+                    "median": round(1000 * median(times)),
+                    "worst": round(1000 * max(times)),
+                }
+        run = _large_run(Path(folder))
+        results["load_large_run_s"] = round(timed(LoadedRun.load, Run(run.folder))[0], 2)
+        with _app("view", run.folder) as terminal:
+            results["view_large_run_s"] = round(timed(terminal.until, "Official key")[0], 2)
+    return {"interface": results}

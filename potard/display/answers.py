@@ -1,0 +1,94 @@
+"""How an answer looks."""
+
+import re
+from pathlib import PurePath
+
+from rich.console import Group, RenderableType
+from rich.table import Column, Table
+from rich.text import Text
+
+from potard.display.language import tr
+from potard.display.text import bar, letters, lines, plain
+from potard.exams.question import Labels, Question
+from potard.records import Answer, Citation, Evidence
+from potard.stores.terms import terms
+
+
+def answer_view(question: Question, answer: Answer, key: Labels | None = None) -> RenderableType:
+    options = (option_view(question, answer, label) for label in question.options)
+    return Group(stem_view(question), *options, outcome_view(answer, key))
+
+
+def stem_view(question: Question) -> Text:
+    return lines(
+        [plain(question.context) if question.context else None, plain(question.stem, "bold")]
+    )
+
+
+def option_view(question: Question, answer: Answer, label: str) -> RenderableType:
+    chosen, chance = label in answer.choice, answer.probabilities.get(label)
+    style = "bold green" if chosen else ""
+    margin = Text.assemble(
+        (f"{'✔' if chosen else ' '} {label.upper()} ", style),
+        bar(chance or 0, "green" if chosen else "blue"),
+        " " * 5 if chance is None else f" {chance:4.0%}",
+    )
+    cited = answer.precedents.get(label)
+    found = evidence_view(answer.evidence.get(label), f"{question.stem} {question.options[label]}")
+    details = [found if answer.evidence else None, citation_view(cited) if cited else None]
+    return beside(margin, lines([plain(question.options[label], style), *details]))
+
+
+def beside(margin: Text, body: Text) -> RenderableType:
+    row = Table.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 1))
+    row.add_row(margin, body)
+    return row
+
+
+def evidence_view(evidence: Evidence | None, query: str) -> Text:
+    """The sentence, with the words that it shares with the query picked out, and its place."""
+    if evidence is None:
+        return Text(tr("No evidence found."), "dim")
+    quote, wanted = plain(f"“{' '.join(evidence.text.split())}” ", "italic"), set(terms(query))
+    for word in re.finditer(r"\w{2,}", quote.plain):
+        if wanted.intersection(terms(word[0])):
+            quote.stylize("yellow", *word.span())
+    return Text.assemble(quote, plain(f"({place(evidence)})", "cyan"))
+
+
+def place(evidence: Evidence) -> str:
+    return PurePath(evidence.file).name + (f", p. {evidence.page}" if evidence.page else "")
+
+
+def citation_view(cited: Citation) -> Text:
+    where = (cited.number, PurePath(cited.paper).name)
+    ruling = (
+        tr("this was true in question {} of {}", *where)
+        if cited.true
+        else tr("this was false in question {} of {}", *where)
+    )
+    return Text.assemble(plain(f"“{cited.statement}”: ", "italic"), plain(ruling, "magenta"))
+
+
+def outcome_view(answer: Answer, key: Labels | None = None) -> Text:
+    if answer.status != "ok":
+        parts = [plain(tr("No answer. {}", answer.error or tr("The reply was unreadable.")), "red")]
+    else:
+        chance = tr("{:.0%} likely to be exactly right", answer.confidence or 0)
+        parts = [
+            Text.assemble(
+                tr("Potard's answer: "),
+                (letters(answer.choice) + "  ", "bold green"),
+                (tr("A guess: {}", chance), "yellow") if answer.guess else chance,
+                ("" if answer.calibrated else tr(" (uncalibrated)"), "dim"),
+            ),
+            plain(f"{answer.type}, {answer.strategy}, {answer.seconds:.1f} s", "dim"),
+        ]
+        if not answer.evidence:
+            parts.append(
+                Text(tr("No evidence found: nothing in your library backs this."), "yellow")
+            )
+    if key:
+        style = "green" if key == set(answer.choice) else "red"
+        parts.append(Text(tr("Official key: {}", letters(key)), style))
+    return lines(parts)

@@ -1,0 +1,35 @@
+"""Small pieces of styled text."""
+
+import re
+from collections.abc import Iterable
+
+from rich.text import Text
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def harmless(text: str) -> str:
+    """Without the characters that command a terminal or reorder a line."""
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def plain(text: str, style: str = "") -> Text:
+    """A user's text, which is never markup."""
+    return Text(harmless(text), style)
+
+
+def one_line(text: str, style: str = "") -> Text:
+    return Text(harmless(" ".join(text[:300].split())), style, no_wrap=True, overflow="ellipsis")
+
+
+def lines(parts: Iterable[Text | None]) -> Text:
+    return Text("\n").join(part for part in parts if part is not None)
+
+
+def letters(labels: Iterable[str]) -> str:
+    return ", ".join(sorted(labels)).upper() or "–"
+
+
+def bar(share: float, colour: str = "blue", cells: int = 10) -> Text:
+    filled = round(share * cells)
+    return Text.assemble(("█" * filled, colour), ("░" * (cells - filled), "dim"))

@@ -1,0 +1,162 @@
+from dataclasses import dataclass
+from typing import Self
+
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.screen import Screen
+from textual.widgets import Checkbox, DataTable, Input, Select, Static
+
+from potard.batch.report import Report, mark, report_on
+from potard.display.language import tr
+from potard.display.reports import chart_view
+from potard.display.text import letters, one_line
+from potard.exams.question import Exam, Question, QuestionType
+from potard.records import Answer, Trace
+from potard.stores.runs import Run
+from potard.text import fold
+from potard.tui import jobs
+from potard.tui.keys import bind
+from potard.tui.screens.steps import StepScreen
+from potard.tui.widgets.answer import AnswerView
+from potard.tui.widgets.status import StatusBar
+from potard.tui.workspace import Workspace
+
+# A table takes a while to lay out each row, so rows are added as they come into reach.
+_PAGE = 100
+
+
+@dataclass(frozen=True)
+class LoadedRun:
+    run: Run
+    exam: Exam
+    answers: dict[str, Answer]
+    report: Report | None
+
+    @classmethod
+    def load(cls, run: Run) -> Self:
+        exam, answers = run.exam(), run.answers()
+        marked = mark(exam, answers)
+        return cls(run, exam, answers, report_on(marked) if marked else None)
+
+    def answer(self, question: Question) -> Answer:
+        return self.answers.get(question.id) or Answer(
+            id=question.id, status="failed", error=tr("Not run yet.")
+        )
+
+    def is_wrong(self, question: Question) -> bool:
+        key = self.exam.keys.get(question.id)
+        return key is not None and key != set(self.answer(question).choice)
+
+
+class RunScreen(Screen[None]):
+    """A stored run: its scores, and its questions to filter, sort and open."""
+
+    AUTO_FOCUS = "DataTable"
+
+    def __init__(self, workspace: Workspace, loaded: LoadedRun) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._loaded = loaded
+        self._shown: list[Question] = []
+        bind(
+            self,
+            ("ctrl+t", "trace", tr("Trace")),
+            ("w", "toggle_box('wrong')", tr("Wrong only")),
+            ("c", "toggle_box('confident')", tr("By confidence")),
+            ("slash", "search", tr("Search")),
+            ("escape", "dismiss", tr("Close")),
+        )
+
+    def compose(self) -> ComposeResult:
+        yield Static(
+            one_line(f"{self._loaded.run.folder.name}: {self._loaded.exam.name}"), classes="heading"
+        )
+        if self._loaded.report:
+            yield Static(chart_view(self._loaded.report), id="scores")
+        with Horizontal(classes="row"):
+            yield Input(placeholder=tr("Search"), compact=True)
+            yield Select(
+                [(kind.value, kind) for kind in QuestionType], prompt=tr("All types"), compact=True
+            )
+            yield Checkbox(tr("Wrong only"), id="wrong", compact=True)
+            yield Checkbox(tr("By confidence"), id="confident", compact=True)
+        with Horizontal():
+            yield DataTable(cursor_type="row")
+            yield AnswerView(self._workspace)
+        yield StatusBar()
+
+    def on_mount(self) -> None:
+        table = self.query_one(DataTable)
+        table.add_columns("", tr("Key"), "Potard", tr("Sure"), tr("Question"))
+        self.watch(table, "scroll_y", self._add_rows, init=False)
+        self._filter()
+
+    @on(Input.Changed)
+    @on(Select.Changed)
+    @on(Checkbox.Changed)
+    def _filter(self) -> None:
+        loaded, kind = self._loaded, self.query_one(Select).selection
+        wanted, wrong_only = (
+            fold(self.query_one(Input).value),
+            self.query_one("#wrong", Checkbox).value,
+        )
+        self._shown = [
+            question
+            for question in loaded.exam.questions
+            if (not kind or loaded.answer(question).type == kind)
+            and (not wrong_only or loaded.is_wrong(question))
+            and (
+                not wanted or wanted in fold(" ".join([question.stem, *question.options.values()]))
+            )
+        ]
+        if self.query_one("#confident", Checkbox).value:
+            # Confidently wrong first: that is where a bad key hides.
+            self._shown.sort(
+                key=lambda q: (not loaded.is_wrong(q), -(loaded.answer(q).confidence or 0))
+            )
+        self.query_one(DataTable).clear()
+        self._add_rows()
+
+    def _add_rows(self) -> None:
+        table, loaded = self.query_one(DataTable), self._loaded
+        if table.row_count - table.scroll_y < _PAGE:
+            for question in self._shown[table.row_count : table.row_count + _PAGE]:
+                answer, key = loaded.answer(question), loaded.exam.keys.get(question.id)
+                table.add_row(
+                    Text("✘", "red")
+                    if loaded.is_wrong(question)
+                    else Text("✔" if key else "", "green"),
+                    letters(key or ()).replace(", ", ""),
+                    letters(answer.choice).replace(", ", ""),
+                    "" if answer.confidence is None else f"{answer.confidence:4.0%}",
+                    one_line(question.stem),
+                )
+
+    def on_data_table_row_highlighted(self) -> None:
+        if question := self._current:
+            key = self._loaded.exam.keys.get(question.id)
+            self.query_one(AnswerView).show(question, self._loaded.answer(question), key)
+
+    @property
+    def _current(self) -> Question | None:
+        row = self.query_one(DataTable).cursor_row
+        return self._shown[row] if 0 <= row < len(self._shown) else None
+
+    @on(DataTable.RowSelected)
+    def action_trace(self) -> None:
+        def show(trace: Trace) -> None:
+            self.app.push_screen(StepScreen(self._workspace, trace.question, trace.steps))
+
+        if question := self._current:
+            jobs.start(self, tr("Opening"), lambda _: self._loaded.run.trace(question.id), show)
+
+    def action_toggle_box(self, name: str) -> None:
+        self.query_one(f"#{name}", Checkbox).toggle()
+
+    def action_search(self) -> None:
+        self.query_one(Input).focus()
+
+    def on_input_submitted(self) -> None:
+        self.query_one(DataTable).focus()
