@@ -75,14 +75,15 @@ def outcome_view(answer: Answer, key: Labels | None = None) -> Text:
         parts = [plain(tr("No answer. {}", answer.error or tr("The reply was unreadable.")), "red")]
     else:
         chance = tr("{:.0%} likely to be exactly right", answer.confidence or 0)
+        how = f"{answer.type}, {answer.strategy}, {answer.seconds:.1f} s"
         parts = [
             Text.assemble(
                 tr("Potard's answer: "),
-                (letters(answer.choice) + "  ", "bold green"),
+                (letters(answer.choice), "bold green"),
+                " · ",
                 (tr("A guess: {}", chance), "yellow") if answer.guess else chance,
-                ("" if answer.calibrated else tr(" (uncalibrated)"), "dim"),
             ),
-            plain(f"{answer.type}, {answer.strategy}, {answer.seconds:.1f} s", "dim"),
+            plain(how + ("" if answer.calibrated else tr(", uncalibrated")), "dim"),
         ]
         if not answer.evidence:
             parts.append(

@@ -14,7 +14,8 @@ _SCHEMA = """
 CREATE TABLE IF NOT EXISTS asked (id INTEGER PRIMARY KEY, stem TEXT NOT NULL, trace TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS attempts (
     id INTEGER PRIMARY KEY, name TEXT NOT NULL, card TEXT NOT NULL, points REAL NOT NULL);
-CREATE VIEW IF NOT EXISTS latest AS SELECT max(id) AS id, name, card, points FROM attempts GROUP BY name;
+CREATE VIEW IF NOT EXISTS latest AS
+    SELECT max(id) AS id, name, card, points FROM attempts GROUP BY name;
 CREATE TABLE IF NOT EXISTS runs (id INTEGER PRIMARY KEY, folder TEXT UNIQUE)
 """
 

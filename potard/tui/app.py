@@ -141,5 +141,7 @@ class PotardApp(App[None]):
                 run = potard.run(exam, own.home.root / potard.run_name(exam), progress=job.progress)
                 loaded = LoadedRun.load(run)
                 job.show(lambda: self.push_screen(RunScreen(own, loaded)))
+            else:
+                self.notify(tr("Ready."))
 
-        jobs.start(self, tr("Setting up"), work, lambda _: self.notify(tr("Ready.")))
+        jobs.start(self, tr("Setting up"), work)

@@ -4,7 +4,13 @@ from potard import Potard
 from potard.tui.screens.run import LoadedRun
 from tests.material import EXAM, NOTES, fixed
 
-PAPER = "Lesquels ?\nA. Furosémide\nB. Bumétanide\nC. Fer\nRéponse : A, B\n\nEt là ?\nA. x\nB. y\nRéponse : A"
+PAPER = """
+Lesquels ? (a) Furosémide (b) Bumétanide (c) Fer
+Réponse : A, B
+
+Et là ? (a) x (b) y
+Réponse : A
+"""
 
 
 async def test_first_launch_sets_a_preset_up_and_answers_the_sample(launch, home):

@@ -6,7 +6,8 @@ from potard.agent.state import State
 from potard.exams.claims import Claims
 from potard.exams.question import Labels, QuestionType
 from potard.exams.scoring import OBJECTIVES
-from potard.records import Answer, Update
+from potard.records import Answer, Evidence, Update
+from potard.stores.terms import terms
 from potard.tools.ensemble import Ballot
 from potard.tools.toolbox import Toolbox
 
@@ -18,7 +19,11 @@ _LEAST_FITTED_QUESTIONS = 50
 def aggregate(panel: Panel, state: State, tools: Toolbox) -> Update:
     """Turn the strategies' scores into a choice, which is empty only if they are unreadable."""
     claims, scores = Claims.of(state.question), state.scores.values()
-    best = {label: found.kept[0] for label, found in state.retrievals.items() if found.kept}
+    best = {
+        label: _most_telling(found.kept, claims.texts[label])
+        for label, found in state.retrievals.items()
+        if found.kept
+    }
     # Members with no opinion do not make up for one whose reply was unreadable.
     opinions = [set(votes.values.values()) for votes in scores]
     is_readable = all(opinions) or any(len(opinion) > 1 for opinion in opinions)
@@ -70,6 +75,12 @@ def _papers_rule(chances: dict[str, float], kind: QuestionType) -> Labels:
     """The likeliest option; for several answers, all those above one half."""
     above = [] if kind.single else [label for label in chances if chances[label] > 0.5]
     return frozenset(above or [max(chances, key=chances.__getitem__)])
+
+
+def _most_telling(kept: list[Evidence], claim: str) -> Evidence:
+    """The best evidence that speaks of the option itself, and not only of the topic."""
+    words = set(terms(claim))
+    return next((evidence for evidence in kept if words & set(terms(evidence.text))), kept[0])
 
 
 def _by_option(found: Mapping[str, _Found], claims: Claims) -> dict[str, _Found]:

@@ -133,9 +133,9 @@ class AskPane(Pane):
 
     def _list_history(self) -> None:
         asked = self.workspace.study.asked().items()
-        self.query_one("#history", OptionList).set_options(
-            Option(one_line(stem), str(n)) for n, stem in asked
-        )
+        history = self.query_one("#history", OptionList)
+        history.set_options(Option(one_line(stem), str(n)) for n, stem in asked)
+        history.highlighted = 0 if asked else None
 
     @on(OptionList.OptionSelected, "#history")
     def _reopen(self, event: OptionList.OptionSelected) -> None:

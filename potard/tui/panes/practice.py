@@ -50,10 +50,10 @@ class PracticePane(Pane):
         yield Static(id="tally", classes="hint")
         with VerticalScroll(classes="stem", can_focus=False):
             yield Static(id="stem")
-        yield Static(id="options")
-        yield SelectionList[str](compact=True)
-        yield EvidenceList(self.workspace)
         yield Static(id="outcome")
+        yield SelectionList[str](compact=True)
+        yield Static(id="options")
+        yield EvidenceList(self.workspace)
 
     def enter(self) -> None:
         self._tally()

@@ -42,7 +42,8 @@ class StrategiesPane(Pane):
         yield Button(tr("Save"), variant="primary", compact=True)
         yield Static(
             tr(
-                "The command line uses the same settings. A new language starts with the next launch."
+                "The command line uses the same settings. "
+                "A new language starts with the next launch."
             ),
             classes="hint",
         )

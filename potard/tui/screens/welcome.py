@@ -7,8 +7,9 @@ from textual.widgets.option_list import Option
 from potard.display.language import tr
 from potard.tui.keys import bind
 
-# Gigabytes to download, and EMR on FrenchMedMCQA dev as docs/results.md gives it.
-PRESETS = {"quick": (0.5, 26.6), "small": (3.9, 0.0), "strong": (9.3, None), "paper": (10.5, None)}
+# Gigabytes to download (for the unmeasured, estimated from their parameters), and EMR
+# on FrenchMedMCQA dev as docs/results.md gives it.
+PRESETS = {"quick": (0.5, 26.6), "small": (3.9, 27), "strong": (9, None), "paper": (6, None)}
 
 
 class WelcomeScreen(ModalScreen[tuple[str, bool]]):
@@ -31,7 +32,8 @@ class WelcomeScreen(ModalScreen[tuple[str, bool]]):
             dialog.border_title = tr("Welcome to Potard")
             yield Static(
                 tr(
-                    "It answers multiple-choice questions from your own documents, on this machine. It is a study aid, not medical advice."
+                    "It answers multiple-choice questions from your own documents, "
+                    "on this machine. It is a study aid, not medical advice."
                 )
             )
             yield Static(tr("Choose the models to download:"))
@@ -41,7 +43,8 @@ class WelcomeScreen(ModalScreen[tuple[str, bool]]):
             yield Checkbox(tr("Then answer a sample exam"), value=True, compact=True)
             yield Static(
                 tr(
-                    "Score: questions exactly right on a real pharmacy exam, once past papers are learned."
+                    "Score: questions exactly right on a real pharmacy exam, "
+                    "once past papers are learned."
                 ),
                 classes="hint",
             )
@@ -54,4 +57,5 @@ class WelcomeScreen(ModalScreen[tuple[str, bool]]):
 def _describe(name: str, purpose: str) -> str:
     gigabytes, emr = PRESETS[name]
     score = tr("unmeasured") if emr is None else tr("score {:.0f}%", emr)
-    return f"{name:<7}{tr('{:>4} GB', gigabytes)}  {score:<11} {purpose}"
+    size = tr("{:>4} GB", f"~{gigabytes}" if emr is None else gigabytes)
+    return f"{name:<7}{size}  {score:<11} {purpose}"

@@ -11,7 +11,7 @@ from potard.tui.workspace import Workspace
 
 
 class AnswerView(Vertical):
-    """A question, each option with its bar and evidence, and the outcome."""
+    """A question, the outcome, and each option with its bar and evidence."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -20,8 +20,8 @@ class AnswerView(Vertical):
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="stem", can_focus=False):
             yield Static(id="stem")
-        yield EvidenceList(self._workspace)
         yield Static(id="outcome")
+        yield EvidenceList(self._workspace)
 
     def show(self, question: Question, answer: Answer | None, key: Labels | None = None) -> None:
         """With no answer, the question as it was read."""
@@ -32,4 +32,6 @@ class AnswerView(Vertical):
             else (plain(f"  {label.upper()}  {text}"), None)
             for label, text in question.options.items()
         )
-        self.query_one("#outcome", Static).update(outcome_view(answer, key) if answer else "")
+        outcome = self.query_one("#outcome", Static)
+        outcome.display = answer is not None
+        outcome.update(outcome_view(answer, key) if answer else "")
