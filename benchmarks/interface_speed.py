@@ -28,12 +28,12 @@ class _Terminal:
         self._device = device
         self.seen = b""
 
-    def until(self, text: str, keys: str = "", patience: float = 60) -> None:
+    def until(self, text: str, keys: str = "") -> None:
         """Type, and wait for the screen to show the text."""
         os.write(self._device, keys.encode())
         start = len(self.seen)
         while text.encode() not in self.seen[start:]:
-            if not select.select([self._device], [], [], patience)[0]:
+            if not select.select([self._device], [], [], 60)[0]:
                 raise TimeoutError(text)
             self.seen += os.read(self._device, 1 << 16)
 
@@ -82,13 +82,10 @@ def _key_times(terminal: _Terminal, text: str) -> list[float]:
     terminal.until("Read as", f"\x0e\x1b[200~{text}\x1b[201~")
     start, times = len(terminal.seen), []
     terminal.until("detect_type", "\x12")
+    terminal.until("Paste a question", "\x0e")  # Back to an empty editor.
     while b"likely to be" not in terminal.seen[start:]:
         letter = chr(0x430 + len(times) % 32)  # Cyrillic, which is nowhere else on the screen.
-        try:
-            times.append(timed(terminal.until, letter, "\x7f" * bool(times) + letter, 3)[0])
-        except TimeoutError:
-            if b"likely to be" not in terminal.seen[start:]:  # Else the answer took the focus.
-                raise
+        times.append(timed(terminal.until, letter, "\x7f" * bool(times) + letter)[0])
         time.sleep(0.1)
     return times
 

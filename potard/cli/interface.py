@@ -1,6 +1,7 @@
 """`potard` and `view`: the terminal UI."""
 
 import logging
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -47,3 +48,5 @@ def _open(flags: Flags, folder: Path | None) -> None:
     handler.emit = app.report  # type: ignore[method-assign]
     logging.getLogger("potard").handlers = [handler]
     app.run()
+    if app.activity:  # Python would wait for the job's thread. Every store survives a kill.
+        os._exit(0)

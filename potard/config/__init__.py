@@ -1,6 +1,6 @@
 """Settings: a preset, then the user's config file, then flags, each overriding the last."""
 
-from potard.config.layers import load_settings, override, preset_model, presets, save_config
+from potard.config.layers import load_settings, override, preset_settings, presets, save_config
 from potard.config.settings import (
     ENSEMBLE,
     RetrievalSettings,
@@ -16,7 +16,7 @@ __all__ = [
     "installed_strategies",
     "load_settings",
     "override",
-    "preset_model",
+    "preset_settings",
     "presets",
     "save_config",
     "strategy_names",

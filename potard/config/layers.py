@@ -27,8 +27,8 @@ def presets() -> list[str]:
     return sorted(path.stem for path in _PRESETS.glob("*.toml"))
 
 
-def preset_model(name: str) -> str | None:
-    return _read(_PRESETS / f"{name}.toml").get("model")
+def preset_settings(name: str) -> Settings:
+    return Settings.model_validate(_read(_PRESETS / f"{name}.toml") | {"preset": name})
 
 
 def load_settings(home: Home, config: Path | None = None, flags: Layer | None = None) -> Settings:
@@ -60,7 +60,8 @@ def save_config(path: Path, changes: Layer) -> None:
         _read(path)
         document = tomlkit.parse(read_text(path))
     if document.get("preset") not in (None, changes.get("preset")) and "preset" in changes:
-        document.pop("strategies", None)
+        for name in ("strategies", "objective"):  # They were chosen for the old preset.
+            document.pop(name, None)
     _edit(document, _checked(changes, "Settings"))
     write_atomically(path, tomlkit.dumps(document))
 

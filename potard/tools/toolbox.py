@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from potard.tools.precedents.index import PrecedentIndex
 
 _RETRIEVALS = TypeAdapter(list[Retrieval])
+_DECISIONS = {"strategy", "strategies", "objective", "ensemble", "examples", "language"}
 _Tool = TypeVar("_Tool")
 
 
@@ -173,6 +174,12 @@ class Toolbox:
                 index = PrecedentIndex(self.precedents, self.static_embedder)
                 self.opened |= {"precedent_state": state, "precedent_index": index}
             return cast(PrecedentIndex, self.opened["precedent_index"])
+
+    def reuse(self, other: "Toolbox") -> None:
+        """Share another toolbox's loaded models and stores, if the settings make the same ones."""
+        own, its = (tools.settings.model_dump(exclude=_DECISIONS) for tools in (self, other))
+        if own == its:
+            self.lock, self.opened = other.lock, other.opened
 
     def variant(self, **changes: object) -> "Toolbox":
         """The same loaded models and stores, with other strategies or decision settings."""

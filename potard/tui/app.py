@@ -51,7 +51,7 @@ class PotardApp(App[None]):
             "strategies": (tr("Strategies"), StrategiesPane),
         }
         for number, name in enumerate(self._tabs, 1):
-            self.bind(f"f{number}", f"tab('{name}')", show=False)
+            bind(self, (f"f{number}", f"tab('{name}')", ""), priority=True)
         bind(
             self, ("ctrl+g", "cancel", tr("Cancel")), ("ctrl+q", "quit", tr("Quit")), priority=True
         )
@@ -127,7 +127,7 @@ class PotardApp(App[None]):
             from potard.onboarding import for_sample, set_up
 
             home = self.workspace.home
-            set_up(home, preset)
+            set_up(home, preset, job.progress)
             self.workspace.reload()
             if with_sample:
                 own = Workspace(

@@ -1,9 +1,11 @@
 """Slow work, in threads: it reports progress, can be cancelled, and fails with a message."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from threading import Lock
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from textual.app import App
 from textual.dom import DOMNode
@@ -15,6 +17,7 @@ from potard.display.text import harmless
 from potard.errors import PotardError
 
 _Result = TypeVar("_Result")
+_turns: WeakKeyDictionary[DOMNode, dict[str, Lock]] = WeakKeyDictionary()
 
 
 class CancelledError(PotardError):
@@ -55,24 +58,46 @@ def start(
     task: str,
     work: Callable[[Job], _Result],
     then: Callable[[_Result], object] | None = None,
+    *,
+    replace: bool = False,
+    after: Callable[[], object] | None = None,
 ) -> None:
-    """Run `work`, then give its result to `then`. It replaces the node's job of the same task."""
+    """Run `work` and give its result to `then`. `after` is called however it ends.
+
+    A node runs one job of a task at a time: a second is refused, or with `replace` takes over.
+    """
     app = node.app
+    turn = Lock() if replace else _turns.setdefault(node, {}).setdefault(task, Lock())
 
     def run() -> None:
+        if not turn.acquire(blocking=False):
+            app.notify(tr("Still busy: {}. Wait, or cancel with Ctrl+G.", task), severity="warning")
+            return
         job = Job(app)
         try:
-            with suppress(CancelledError):
+            with suppress(CancelledError), reporting(app):
                 job.progress(task)
                 result = work(job)
                 if then:
                     job.show(then, result)
-        except Exception as error:  # Whatever it is, the app goes on.
-            complain(app, error)
         finally:
+            if after:
+                node.call_later(after)
+            turn.release()
             app.post_message(Activity(job, None))
 
-    node.run_worker(run, group=task, thread=True, exclusive=True)
+    node.run_worker(run, group=task, thread=True, exclusive=replace)
+
+
+@contextmanager
+def reporting(app: App[Any]) -> Iterator[None]:
+    """Whatever fails within becomes a message, and the app goes on."""
+    try:
+        yield
+    except CancelledError:
+        raise
+    except Exception as error:
+        complain(app, error)
 
 
 def complain(app: App[Any], error: Exception | str) -> None:

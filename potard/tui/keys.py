@@ -11,4 +11,4 @@ def bind(node: DOMNode, *bindings: tuple[str, str, str], priority: bool = False)
     """
     for key, action, description in bindings:
         node._bindings.key_to_bindings.pop(key, None)
-        node._bindings.bind(key, action, description, priority=priority)
+        node._bindings.bind(key, action, description, show=bool(description), priority=priority)

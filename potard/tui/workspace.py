@@ -1,6 +1,5 @@
 """What the screens work on. Nothing heavy is imported until a job needs it."""
 
-from functools import cached_property
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any
@@ -27,6 +26,8 @@ class Workspace:
         self.home = home
         self.extras = extras
         self.settings = load_settings(home, config, flags)
+        self.library = Library(home.library)
+        self.study = Study(home.root / "study.sqlite")
         self._lock = Lock()
         self._potard: Potard | None = None
 
@@ -40,13 +41,8 @@ class Workspace:
 
         with self._lock:
             if self._potard is None or self._potard.settings != self.settings:
+                old = self._potard
                 self._potard = Potard(home=self.home, **self.extras, **self.settings.model_dump())
+                if old:
+                    self._potard.tools.reuse(old.tools)
             return self._potard
-
-    @cached_property
-    def library(self) -> Library:
-        return Library(self.home.library)
-
-    @cached_property
-    def study(self) -> Study:
-        return Study(self.home.root / "study.sqlite")

@@ -89,6 +89,9 @@ async def test_keys_work_while_the_model_does_and_it_can_be_cancelled(launch):
             await user.pilot.pause(0.02)
         await user.pilot.pause()
         assert "✔ detect_type  ✔ retrieve  ● verdict" in user.screen
+        await user.pilot.press("ctrl+r")
+        await user.pilot.pause(0.2)
+        assert "Still busy" in user.messages[0]
         await user.pilot.press("ctrl+t", "right")
         await user.pilot.pause()
         assert "kept" in user.screen

@@ -136,6 +136,29 @@ async def test_strategies_are_saved_in_the_config_that_the_cli_uses(launch, home
 
 
 @pytest.mark.usefixtures("with_notes")
+async def test_another_preset_brings_its_own_strategy_and_rule(launch):
+    async with launch() as user:
+        await user.press("f5", "enter", "home", "enter", "ctrl+s")
+    settings = Potard().settings
+    assert (settings.preset, settings.objective, settings.strategy_for("single")) == (
+        "paper",
+        "paper",
+        "binary",
+    )
+
+
+@pytest.mark.usefixtures("with_notes")
+@pytest.mark.parametrize("path", ["~nobody-here/exam.txt", "x" * 300], ids=["home", "long"])
+async def test_mistyped_path_is_a_message_in_every_tab(launch, path):
+    async with launch() as user:
+        for tab in ("f2", "f3", "f4"):
+            await user.press(tab)
+            await user.paste(path)
+            await user.press("enter")
+        assert len(user.messages) == 3
+
+
+@pytest.mark.usefixtures("with_notes")
 async def test_palette_switches_to_the_light_theme(launch):
     async with launch() as user:
         await user.pilot.press("ctrl+p", *"Light")

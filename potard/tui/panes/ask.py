@@ -61,10 +61,11 @@ class AskPane(Pane):
 
     def on_text_area_changed(self, event: TextArea.Changed) -> None:
         if text := event.text_area.text.strip():
-            jobs.start(self, tr("Reading"), lambda _: _read(text), self._preview)
+            jobs.start(self, tr("Reading"), lambda _: _read(text), self._preview, replace=True)
 
     def _preview(self, reading: tuple[Text, Question | None]) -> None:
         summary, question = reading
+        self._question, self._steps = None, []
         self.query_one("#progress", Static).update(summary)
         self.query_one(AnswerView).display = question is not None
         if question:
@@ -73,22 +74,29 @@ class AskPane(Pane):
     def action_answer(self) -> None:
         text = self.query_one(TextArea).text
         self._answer(lambda: parse_exam(text, tr("The text")).questions)
+        if self.query_one(AnswerView).display:
+            self.query_one(TextArea).move_cursor((0, 0))
+            self.query_one(EvidenceList).focus()
 
     def ask(self, question: Question) -> None:
         self._answer(lambda: [question])
 
     def _answer(self, read: Callable[[], Sequence[Question]]) -> None:
         def work(job: jobs.Job) -> None:
-            questions = read()
+            questions, answerer = read(), self.workspace.potard().answerer
             for done, question in enumerate(questions):
                 job.progress(tr("Answering"), done, len(questions) if questions[1:] else 0)
                 watch = partial(job.show, self._started, question)
-                trace = self.workspace.potard().answerer.trace(question, watch=watch)
+                trace = answerer.trace(question, watch=watch)
                 self.workspace.study.keep(trace)
                 job.show(self._answered, trace)
 
         self.workers.cancel_group(self, tr("Reading"))
-        jobs.start(self, tr("Answering"), work)
+        jobs.start(self, tr("Answering"), work, after=self._ended)
+
+    def _ended(self) -> None:
+        if self._question:
+            self._follow(self._question, self._steps, None)
 
     def _started(self, question: Question, node: str, steps: Sequence[Step]) -> None:
         if not steps:
@@ -102,9 +110,6 @@ class AskPane(Pane):
     def _show(self, trace: Trace) -> None:
         self._follow(trace.question, trace.steps, None)
         self.query_one(AnswerView).show(trace.question, trace.answer)
-        if self.query_one(TextArea).has_focus:
-            self.query_one(TextArea).move_cursor((0, 0))
-            self.query_one(EvidenceList).focus()
 
     def _follow(self, question: Question, steps: Sequence[Step], running: str | None) -> None:
         self._question, self._steps = question, steps
@@ -124,6 +129,7 @@ class AskPane(Pane):
 
     def action_new(self) -> None:
         self.query_one(TextArea).clear()
+        self._preview((Text(), None))
         self.enter()
 
     def action_history(self) -> None:
@@ -139,7 +145,8 @@ class AskPane(Pane):
 
     @on(OptionList.OptionSelected, "#history")
     def _reopen(self, event: OptionList.OptionSelected) -> None:
-        self._show(self.workspace.study.trace(int(str(event.option_id))))
+        with jobs.reporting(self.app):
+            self._show(self.workspace.study.trace(int(str(event.option_id))))
         self.remove_class("browsing")
         self.query_one(EvidenceList).focus()
 

@@ -64,6 +64,7 @@ class LibraryPane(Pane):
                 tr("Indexing"),
                 lambda job: self.workspace.potard().index(path, progress=job.progress),
                 self._changed,
+                after=self._list,
             )
 
     def action_remove(self) -> None:
@@ -75,10 +76,10 @@ class LibraryPane(Pane):
                 tr("Removing"),
                 lambda _: self.workspace.potard().tools.indexer.remove([path]),
                 self._changed,
+                after=self._list,
             )
 
     def _changed(self, report: "IndexReport") -> None:
-        self._list()
         self.query_one("#add", Input).clear()
         if report.errors:
             jobs.complain(self.app, "\n".join(report.errors[:5]))
@@ -97,10 +98,11 @@ class LibraryPane(Pane):
             return replace(retriever, settings=wider).search([event.value], wider.floor)[0].kept
 
         if event.value.strip() and self._files:
-            jobs.start(self, tr("Searching"), find, partial(self._found, event.value))
+            jobs.start(self, tr("Searching"), find, partial(self._found, event.value), replace=True)
 
     def _found(self, query: str, found: list[Evidence]) -> None:
         results = self.query_one(EvidenceList)
         rows = [(evidence_view(evidence, query), evidence) for evidence in found]
         results.show(rows or [(evidence_view(None, query), None)])
-        results.focus()
+        if self.query_one("#search").has_focus:
+            results.focus()

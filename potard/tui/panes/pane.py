@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 from textual.containers import Vertical
@@ -21,4 +22,4 @@ class Pane(Vertical):
 
 def typed_path(text: str) -> Path:
     """A terminal quotes the path of a file that is dropped on it."""
-    return Path(text.strip().strip("'\"")).expanduser()
+    return Path(os.path.expanduser(text.strip().strip("'\"")))  # noqa: PTH111 (pathlib's raises on "~x")

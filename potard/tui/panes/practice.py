@@ -115,7 +115,8 @@ class PracticePane(Pane):
     def _submit(self, ticked: Labels) -> None:
         card = self._marked = self._queue.popleft()
         points = exam_points(ticked, card.key)
-        self.workspace.study.attempt(card, points)
+        with jobs.reporting(self.app):
+            self.workspace.study.attempt(card, points)
         if points < 1:
             self._queue.append(card)
         self.set_classes("marked")
@@ -133,9 +134,14 @@ class PracticePane(Pane):
 
         def find(_job: jobs.Job) -> dict[str, Evidence]:
             answerer = self.workspace.potard().answerer.variant(strategy="support")
-            return answerer.trace(card.question).answer.evidence
+            answer = answerer.trace(card.question).answer
+            if answer.error:
+                raise PotardError(answer.error)
+            return answer.evidence
 
-        jobs.start(self, tr("Finding evidence"), find, partial(self._explain, card, ticked))
+        jobs.start(
+            self, tr("Finding evidence"), find, partial(self._explain, card, ticked), replace=True
+        )
 
     def _explain(self, card: Card, ticked: Labels, found: dict[str, Evidence] | None) -> None:
         if card is not self._marked:

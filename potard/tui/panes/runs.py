@@ -3,7 +3,6 @@ from pathlib import Path
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
-from textual.coordinate import Coordinate
 from textual.widgets import DataTable, Input, Static
 
 from potard.batch.compare import compare
@@ -18,12 +17,15 @@ from potard.tui.screens.choice import ChoiceScreen
 from potard.tui.screens.comparison import ComparisonScreen
 from potard.tui.screens.run import LoadedRun, RunScreen
 
+_Row = tuple[str, float | None]
+"""How many of a run's questions are answered, and their EMR."""
+
 
 class RunsPane(Pane):
     """Start a run, watch it, open one, or compare two."""
 
     def compose(self) -> ComposeResult:
-        self._folders: list[Path] = []
+        self._rows: dict[Path, _Row] = {}
         bind(self, ("c", "compare", tr("Compare")))
         with Horizontal(classes="row"):
             yield Input(
@@ -46,63 +48,57 @@ class RunsPane(Pane):
         self._refresh()
 
     def _refresh(self) -> None:
-        jobs.start(
-            self,
-            tr("Listing runs"),
-            lambda _: [_row(f) for f in self.workspace.study.runs()],
-            self._list,
-        )
+        def load(_job: jobs.Job) -> dict[Path, _Row]:
+            return {folder: _row(folder) for folder in self.workspace.study.runs()}
 
-    def _list(self, rows: list[tuple[Path, str, float | None]]) -> None:
-        table = self.query_one(DataTable)
-        cursor, self._folders = table.cursor_row, [folder for folder, _, _ in rows]
+        jobs.start(self, tr("Listing runs"), load, self._list, replace=True)
+
+    def _list(self, rows: dict[Path, _Row]) -> None:
+        table, folders = self.query_one(DataTable), list(rows)
+        current = self._current
+        self._rows = rows
         table.clear()
-        for folder, count, emr in rows:
-            table.add_row(
-                one_line(folder.name),
-                count,
-                *(["", ""] if emr is None else [f"{emr:5.1f}", bar(emr / 100)]),
-            )
-        table.move_cursor(row=cursor)
+        for folder, (count, emr) in rows.items():
+            score = ["", ""] if emr is None else [f"{emr:5.1f}", bar(emr / 100)]
+            table.add_row(one_line(folder.name), count, *score)
+        table.move_cursor(row=folders.index(current) if current in folders else 0)
+
+    @property
+    def _current(self) -> Path | None:
+        return list(self._rows)[self.query_one(DataTable).cursor_row] if self._rows else None
 
     def on_input_submitted(self) -> None:
         typed, limit = (self.query_one(name, Input).value for name in ("#source", "#limit"))
-        if typed.strip():
-            source = typed_path(typed)
-            self.open(source) if source.is_dir() else self._start(
-                source, int(limit) if limit.isdigit() else None
-            )
+        source = typed_path(typed)
+        with jobs.reporting(self.app):
+            if typed.strip() and source.is_dir():
+                self.open(source)
+            elif typed.strip():
+                self._start(source, abs(int(limit or 0)) or None)
 
     def _start(self, exam: Path, limit: int | None) -> None:
         def work(job: jobs.Job) -> Path:
             potard = self.workspace.potard()
-            folder = self.workspace.home.root / "runs" / potard.run_name(exam, limit or None)
+            folder = (self.workspace.home.root / "runs" / potard.run_name(exam, limit)).resolve()
             self.workspace.study.remember(folder)
 
             def progress(_task: str, done: int, total: int) -> None:
                 job.progress(tr("Answering"), done, total)
-                job.show(self._count, folder, f"{done}/{total}")
+                row = {folder: (f"{done}/{total}", None)}
+                job.show(lambda: self._list(row | self._rows | row))
 
-            potard.run(exam, folder, limit=limit or None, progress=progress)
+            potard.run(exam, folder, limit=limit, progress=progress)
             return folder
 
         def finish(folder: Path) -> None:
-            self._refresh()
             self.notify(tr("The run {} has finished.", harmless(folder.name)), markup=False)
 
         self.query_one(DataTable).focus()
-        jobs.start(self, tr("Answering"), work, finish)
-
-    def _count(self, folder: Path, count: str) -> None:
-        if folder.resolve() in self._folders:
-            cell = Coordinate(self._folders.index(folder.resolve()), 1)
-            self.query_one(DataTable).update_cell_at(cell, count, update_width=True)
-        else:
-            self._refresh()
+        jobs.start(self, tr("Answering"), work, finish, after=self._refresh)
 
     @on(DataTable.RowSelected)
     def _open_selected(self, event: DataTable.RowSelected) -> None:
-        self.open(self._folders[event.cursor_row])
+        self.open(list(self._rows)[event.cursor_row])
 
     def open(self, folder: Path) -> None:
         def show(loaded: LoadedRun) -> None:
@@ -112,10 +108,10 @@ class RunsPane(Pane):
         jobs.start(self, tr("Opening"), lambda _: LoadedRun.load(Run(folder)), show)
 
     def action_compare(self) -> None:
-        if len(self._folders) < 2:
+        first = self._current
+        if first is None or len(self._rows) < 2:
             self.notify(tr("Comparing takes two runs."))
             return
-        first = self._folders[self.query_one(DataTable).cursor_row]
 
         def compare_with(second: Path | None) -> None:
             if second:
@@ -127,18 +123,13 @@ class RunsPane(Pane):
                     lambda result: self.app.push_screen(ComparisonScreen(title, result)),
                 )
 
-        others = [(folder.name, folder) for folder in self._folders if folder != first]
+        others = [(folder.name, folder) for folder in self._rows if folder != first]
         self.app.push_screen(ChoiceScreen(tr("Compare with"), others), compare_with)
 
 
-def _row(folder: Path) -> tuple[Path, str, float | None]:
+def _row(folder: Path) -> _Row:
     try:
         loaded = LoadedRun.load(Run(folder))
     except PotardError:  # Opening it will say why.
-        return folder, "?", None
-    is_whole = len(loaded.answers) == len(loaded.exam.questions)
-    return (
-        folder,
-        f"{len(loaded.answers)}/{len(loaded.exam.questions)}",
-        loaded.report.emr if loaded.report and is_whole else None,
-    )
+        return "?", None
+    return loaded.count, loaded.report.emr if loaded.report else None

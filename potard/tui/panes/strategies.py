@@ -6,10 +6,9 @@ from textual.app import ComposeResult
 from textual.containers import Grid
 from textual.widgets import Button, Input, Label, Select, Static
 
-from potard.config import Settings, preset_model, presets, save_config, strategy_names
+from potard.config import Settings, preset_settings, presets, save_config, strategy_names
 from potard.display.language import tr
 from potard.display.text import plain
-from potard.errors import PotardError
 from potard.exams.question import QuestionType
 from potard.tui import jobs
 from potard.tui.keys import bind
@@ -50,28 +49,40 @@ class StrategiesPane(Pane):
 
     def enter(self) -> None:
         super().enter()
+        self._fill(self.workspace.settings)
+
+    @on(Select.Changed, "#preset")
+    def _start_from_preset(self, event: Select.Changed) -> None:
         settings = self.workspace.settings
-        is_presets = not settings.server.url and settings.model == preset_model(settings.preset)
-        self.query_one("#preset", Select).value = settings.preset
-        self.query_one("#model", Input).value = "" if is_presets else settings.model or ""
-        self.query_one("#server", Input).value = settings.server.url or ""
+        is_current = event.value == settings.preset
+        self._fill(settings if is_current else preset_settings(str(event.value)), keep_own=True)
+
+    def _fill(self, settings: Settings, *, keep_own: bool = False) -> None:
+        """`keep_own` leaves alone what no preset sets."""
+        values = {"preset": settings.preset, "objective": settings.objective}
+        values |= {kind.value: settings.strategy_for(kind) for kind in QuestionType}
+        with self.prevent(Select.Changed):
+            for name, value in values.items():
+                self.query_one(f"#{name}", Select).value = value
+        if not keep_own:
+            is_presets = settings.model == preset_settings(settings.preset).model
+            self.query_one("#model", Input).value = "" if is_presets else settings.model or ""
+            self.query_one("#server", Input).value = settings.server.url or ""
 
     @on(Button.Pressed)
     def action_save(self) -> None:
         chosen: dict[str, Any] = {str(select.id): select.value for select in self.query(Select)}
         model, server = (
-            self.query_one(name, Input).value.strip() or None for name in ("#model", "#server")
+            self.query_one(n, Input).value.strip() or None for n in ("#model", "#server")
         )
-        routes = {kind.value: chosen.pop(kind) for kind in QuestionType}
-        try:
-            save_config(
-                self.workspace.home.config,
-                chosen | {"model": model, "server": {"url": server}, "strategies": routes},
-            )
+        chosen |= {
+            "strategies": {kind.value: chosen.pop(kind) for kind in QuestionType},
+            "model": model,
+            "server": {"url": server},
+        }
+        with jobs.reporting(self.app):
+            save_config(self.workspace.home.config, chosen)
             self.workspace.reload()
-        except (PotardError, OSError) as error:
-            jobs.complain(self.app, error)
-        else:
             self.notify(tr("Saved."))
 
 

@@ -28,4 +28,5 @@ class ChoiceScreen(ModalScreen[_Value]):
         yield Footer(compact=True)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.dismiss(self._choices[event.option_index][1])
+        if self.is_active:  # A second Enter may already be on its way.
+            self.dismiss(self._choices[event.option_index][1])

@@ -37,8 +37,12 @@ class LoadedRun:
     @classmethod
     def load(cls, run: Run) -> Self:
         exam, answers = run.exam(), run.answers()
-        marked = mark(exam, answers)
+        marked = [question for question in mark(exam, answers) if question.answer]
         return cls(run, exam, answers, report_on(marked) if marked else None)
+
+    @property
+    def count(self) -> str:
+        return f"{len(self.answers)}/{len(self.exam.questions)}"
 
     def answer(self, question: Question) -> Answer:
         return self.answers.get(question.id) or Answer(
@@ -47,7 +51,9 @@ class LoadedRun:
 
     def is_wrong(self, question: Question) -> bool:
         key = self.exam.keys.get(question.id)
-        return key is not None and key != set(self.answer(question).choice)
+        return bool(
+            key and question.id in self.answers and key != set(self.answer(question).choice)
+        )
 
 
 class RunScreen(Screen[None]):
@@ -70,9 +76,9 @@ class RunScreen(Screen[None]):
         )
 
     def compose(self) -> ComposeResult:
-        yield Static(
-            one_line(f"{self._loaded.run.folder.name}: {self._loaded.exam.name}"), classes="heading"
-        )
+        loaded = self._loaded
+        heading = tr("{}: {}, {} answered", loaded.run.folder.name, loaded.exam.name, loaded.count)
+        yield Static(one_line(heading), classes="heading")
         if self._loaded.report:
             yield Static(chart_view(self._loaded.report), id="scores")
         with Horizontal(classes="row"):
@@ -127,7 +133,7 @@ class RunScreen(Screen[None]):
                 table.add_row(
                     Text("✘", "red")
                     if loaded.is_wrong(question)
-                    else Text("✔" if key else "", "green"),
+                    else Text("✔" if key and answer.choice else "", "green"),
                     letters(key or ()).replace(", ", ""),
                     letters(answer.choice).replace(", ", ""),
                     "" if answer.confidence is None else f"{answer.confidence:4.0%}",
@@ -150,7 +156,13 @@ class RunScreen(Screen[None]):
             self.app.push_screen(StepScreen(self._workspace, trace.question, trace.steps))
 
         if question := self._current:
-            jobs.start(self, tr("Opening"), lambda _: self._loaded.run.trace(question.id), show)
+            jobs.start(
+                self,
+                tr("Opening"),
+                lambda _: self._loaded.run.trace(question.id),
+                show,
+                replace=True,
+            )
 
     def action_toggle_box(self, name: str) -> None:
         self.query_one(f"#{name}", Checkbox).toggle()

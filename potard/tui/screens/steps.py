@@ -114,7 +114,7 @@ class StepScreen(Screen[None]):
 
         def replay(job: jobs.Job) -> Trace:
             answerer = self._workspace.potard().answerer
-            if strategy := chosen.strategy or before.strategy:
+            if strategy := chosen.strategy or (None if chosen.type else before.strategy):
                 answerer = answerer.variant(strategy=strategy)
             return answerer.trace(
                 self.question, chosen.apply(steps), lambda node, _: job.progress(node)

@@ -51,7 +51,8 @@ class WelcomeScreen(ModalScreen[tuple[str, bool]]):
         yield Footer(compact=True)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.dismiss((str(event.option_id), self.query_one(Checkbox).value))
+        if self.is_active:  # A second Enter may already be on its way.
+            self.dismiss((str(event.option_id), self.query_one(Checkbox).value))
 
 
 def _describe(name: str, purpose: str) -> str:
