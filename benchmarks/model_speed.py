@@ -15,6 +15,7 @@ from potard.records import Step, Trace
 from potard.tools.hub import read_json
 
 _QUESTIONS = 10
+_STRATEGY_QUESTIONS = 6
 _FIDELITY_QUESTIONS = 100
 
 
@@ -34,7 +35,7 @@ def peers() -> dict:
     """Each question goes through every contender in turn, so that drift hits them alike."""
     potard = with_library("corpora", strategy="verdict", cache=False)
     *questions, warm_up = read_exam(FRENCH_DEV).questions[: _QUESTIONS + 1]
-    trial = [call.prompt for call in _verdict(potard.trace(warm_up)).calls]
+    trial = [call.prompt for call in _verdict(potard.trace(warm_up)).calls[:2]]
     others = Peers(potard.settings.model)
 
     def fastest(*candidates: Peer) -> Peer:
@@ -42,7 +43,7 @@ def peers() -> dict:
 
     contenders = {
         "transformers": others.transformers,
-        "lm_eval": fastest(others.lm_eval(1), others.lm_eval(len(trial))),
+        "lm_eval": fastest(others.lm_eval(1), others.lm_eval(5)),
         **{
             name: fastest(*(others.llama_cpp(name, flash=flash) for flash in (False, True)))
             for name in ("Q8_0", "Q4_0")
@@ -117,13 +118,13 @@ def strategies() -> dict:
     """Seconds a question, evidence included, once the models are loaded."""
     seconds = {}
     for task, (exam, library, enabled, _) in TASKS.items():
-        *questions, warm_up = read_exam(exam).questions[: _QUESTIONS + 1]
+        *questions, warm_up = read_exam(exam).questions[: _STRATEGY_QUESTIONS + 1]
         tools = with_library(library, cache=False).tools
         for strategy in ("verdict", "direct", "binary"):
             potard = with_library(
                 library, strategy=strategy, cache=False, retrieval={"enabled": enabled}
             )
-            potard.tools.opened = tools.opened
+            potard.tools.opened = tools.opened  # The models are loaded once.
             potard.ask(warm_up)
             seconds[f"{task}-{strategy}"] = round(
                 mean(timed(potard.ask, q)[0] for q in questions), 2

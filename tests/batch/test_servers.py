@@ -52,7 +52,7 @@ def cluster(tmp_path, monkeypatch):
 
 def test_library_works_on_a_chroma_server_and_its_loss_is_named(chroma, home):
     url, process = chroma
-    potard = Potard(preset="quick", retrieval={"chroma": url, "lexical": False})
+    potard = Potard(preset="quick", cache=False, retrieval={"chroma": url, "lexical": False})
     potard.index(NOTES)
     assert potard.ask(OPIOID).evidence["b"].text.startswith("Naloxone reverses")
     assert not (home / "library/chroma").exists()
@@ -78,7 +78,11 @@ def test_ray_run_survives_a_killed_worker_and_matches_a_local_run(chroma, cluste
 
     plugins = {"dies": Strategy(dies_once, uses_model=False)}
     potard = Potard(
-        preset="quick", strategy="dies", plugins=plugins, retrieval={"chroma": chroma[0]}
+        preset="quick",
+        strategy="dies",
+        cache=False,
+        plugins=plugins,
+        retrieval={"chroma": chroma[0]},
     )
     potard.index(NOTES)
     spread, local = potard.run(EXAM, tmp_path / "a", ray=cluster), potard.run(EXAM, tmp_path / "b")
