@@ -29,7 +29,7 @@ $(BIN)/python:
 	touch $@
 
 .venv/dev: .venv/core
-	$(INSTALL) --editable '.[dev,ray]'
+	$(INSTALL) --editable '.[dev,community,ray]'
 	touch $@
 
 # llama.cpp is a fair peer only when it is compiled for this very CPU.

@@ -6,7 +6,6 @@ from benchmarks.material import BUILD, TASKS, record, with_library
 from potard import score
 
 STRATEGIES = ("verdict", "direct", "binary")
-_FRENCH_LIMITS = {"binary": 100, "direct": 100}
 
 
 def main(prefixes: list[str]) -> None:
@@ -17,8 +16,7 @@ def main(prefixes: list[str]) -> None:
                 potard = with_library(
                     library, strategy=strategy, objective="paper", retrieval={"enabled": enabled}
                 )
-                size = limit or _FRENCH_LIMITS.get(strategy)
-                report = score(potard.run(exam, BUILD / "runs" / name, limit=size))
+                report = score(potard.run(exam, BUILD / "runs" / name, limit=limit))
                 record("strategies", {name: report.model_dump(exclude={"by_answers", "by_type"})})
 
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from potard.batch.compare import compare as compare
     from potard.batch.report import score as score
     from potard.errors import PotardError as PotardError
+    from potard.exams.check import check as check
     from potard.exams.formats import read_exam as read_exam
     from potard.exams.question import Question as Question
     from potard.records import Scores as Scores
@@ -37,6 +38,7 @@ _MODULES = {
     "State": "agent.state",
     "Strategy": "agent.strategy",
     "Toolbox": "tools.toolbox",
+    "check": "exams.check",
     "compare": "batch.compare",
     "read_exam": "exams.formats",
     "score": "batch.report",

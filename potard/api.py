@@ -1,7 +1,7 @@
 """The Python API."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,6 +23,7 @@ from potard.tools.indexing.indexer import IndexReport
 from potard.tools.toolbox import Toolbox
 
 if TYPE_CHECKING:
+    from langchain_core.document_loaders import BaseLoader
     from langchain_core.language_models import BaseChatModel
 
     from potard.training.learn import Learned
@@ -55,10 +56,20 @@ class Potard:
         return self.answerer.graph
 
     def index(
-        self, *paths: str | Path, rebuild: bool = False, progress: Progress = silent
+        self,
+        *sources: "str | Path | BaseLoader",
+        categories: Collection[str] = (),
+        rebuild: bool = False,
+        progress: Progress = silent,
     ) -> IndexReport:
-        """Add files and folders to the library."""
-        return self.tools.indexer.add(map(Path, paths), rebuild=rebuild, progress=progress)
+        """Add files, folders and what LangChain loaders load. `categories` filter wiki dumps."""
+        return self.tools.indexer.add(
+            [Path(source) for source in sources if isinstance(source, str | Path)],
+            [source for source in sources if not isinstance(source, str | Path)],
+            categories=categories,
+            rebuild=rebuild,
+            progress=progress,
+        )
 
     def learn(
         self, *exams: str | Path | Exam, forget: Sequence[str] = (), progress: Progress = silent

@@ -4,7 +4,7 @@ from pydantic import BaseModel
 
 from potard.batch.report import Marked, Marks, Source, by_type, read_marked, summarise
 from potard.errors import PotardError
-from potard.exams.question import QuestionType
+from potard.exams.question import Exam, QuestionType
 from potard.exams.scoring import METRICS
 
 
@@ -25,7 +25,7 @@ class Comparison(Marks):
     lost: list[Flip]
 
 
-def compare(first: Source, second: Source, key: Source | None = None) -> Comparison:
+def compare(first: Source, second: Source, key: Exam | Source | None = None) -> Comparison:
     """Compare two runs or DEFT files. Intervals come from a paired bootstrap."""
     before, after = (
         {m.question.id: m for m in read_marked(run, key)[0]} for run in (first, second)

@@ -9,13 +9,13 @@ from statistics import mean
 
 from pydantic import BaseModel
 
+from potard.documents.plain import read_text
 from potard.errors import PotardError
 from potard.exams.formats import deft, read_exam
 from potard.exams.question import Exam, Labels, Question, QuestionType
 from potard.exams.scoring import METRICS, calibration_error, interval, macro_f1, percent
 from potard.records import Answer
 from potard.stores.runs import Run
-from potard.text import read_text
 from potard.tools.question_type import detect
 
 Source = str | PathLike[str]

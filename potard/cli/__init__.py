@@ -11,7 +11,7 @@ import sys
 
 import typer
 
-from potard.cli import answering, interface, learning, library, results, setup
+from potard.cli import answering, exams, interface, learning, library, results, setup
 from potard.cli.terminal import MessageHandler, complain
 from potard.errors import PotardError, QuestionError
 
@@ -32,7 +32,8 @@ for command in (
     results.compare,
     interface.view,
     learning.tune,
-    results.convert,
+    exams.convert,
+    exams.check,
     setup.setup,
     setup.fetch,
 ):

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from potard.cli.options import AsJson, Flags, Limit, with_flags
+from potard.cli.options import AsJson, CountFrom, Flags, KeyFile, Limit, with_flags
 from potard.cli.terminal import emit, finish, out, progress_bar, say, show
 
 
@@ -26,13 +26,14 @@ def ask(
     Example: potard ask "Which is a loop diuretic? (a) Furosemide (b) Amiloride"
     """
     from potard.display.answers import answer_view
+    from potard.documents.packed import MAX_BYTES
+    from potard.documents.plain import decode
     from potard.exams.formats import parse_question
-    from potard.text import MAX_TEXT_BYTES, decode
 
     if text is None:
         if sys.stdin.isatty():
             say("Paste the question and its options, then press Ctrl-D.")
-        text = decode(sys.stdin.buffer.read(MAX_TEXT_BYTES + 1), "The input")
+        text = decode(sys.stdin.buffer.read(MAX_BYTES + 1), "The input")
     question = parse_question(text)
     answer = flags.open().ask(question)
     show(answer, partial(answer_view, question), as_json=as_json)
@@ -44,6 +45,8 @@ def run(
     flags: Flags,
     exam: Annotated[Path, Argument(help="An exam file.")],
     folder: Annotated[Path, Option("--out", metavar="DIR", help="Where answers and traces go.")],
+    key: KeyFile = None,
+    count_from: CountFrom = None,
     limit: Limit = None,
     ray: Annotated[str | None, Option(metavar="ADDRESS", help="Use a Ray cluster.")] = None,
     as_json: AsJson = False,
@@ -54,7 +57,7 @@ def run(
     """
     from potard.exams.formats import read_exam
 
-    questions = read_exam(exam)
+    questions = read_exam(exam, key=key, count_from=count_from)
     potard = flags.open()
     with progress_bar() as progress:
         answers = potard.run(questions, folder, limit=limit, ray=ray, progress=progress).answers()

@@ -6,8 +6,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from potard.cli.options import AsJson, Flags, Limit, with_flags
+from potard.cli.options import AsJson, CountFrom, Flags, KeyFile, Limit, with_flags
 from potard.cli.terminal import emit, finish, progress_bar, say, show
+from potard.errors import PotardError
 
 
 @with_flags()
@@ -16,6 +17,8 @@ def learn(
     exams: Annotated[
         list[Path] | None, Argument(help="Keyed exams. With none, only refit.")
     ] = None,
+    key: KeyFile = None,
+    count_from: CountFrom = None,
     budget: Annotated[
         int | None, Option(min=0, metavar="N", help="Model calls to spend [1000].")
     ] = None,
@@ -28,15 +31,19 @@ def learn(
     Index your documents first, so that their weight is fitted too. Example: potard learn train.json
     """
     from potard.display.reports import learned_view
+    from potard.exams.formats import read_exam
 
+    if key and len(exams or ()) != 1:
+        raise PotardError("--key goes with one exam at a time.")
+    papers = [read_exam(path, key=key, count_from=count_from) for path in exams or ()]
     potard = flags.open(**({} if budget is None else {"ensemble": {"budget": budget}}))
     if as_list:
-        papers = potard.tools.precedents.papers()
-        listing = (f"{count:>7} questions  {paper}\n" for paper, count in papers.items())
-        emit([json.dumps(papers), "\n"] if as_json else listing)
+        counts = potard.tools.precedents.papers()
+        listing = (f"{count:>7} questions  {paper}\n" for paper, count in counts.items())
+        emit([json.dumps(counts), "\n"] if as_json else listing)
         return
     with progress_bar() as progress:
-        learned = potard.learn(*exams or (), forget=remove or (), progress=progress)
+        learned = potard.learn(*papers, forget=remove or (), progress=progress)
     show(learned, learned_view, as_json=as_json)
     finish(learned.errors)
 
@@ -47,6 +54,8 @@ def learn(
 def tune(
     flags: Flags,
     exam: Annotated[Path, Argument(help="A keyed exam.")],
+    key: KeyFile = None,
+    count_from: CountFrom = None,
     candidates: Annotated[
         list[str] | None, Option("--try", metavar="NAME", help="Repeatable. Default: all.")
     ] = None,
@@ -62,10 +71,12 @@ def tune(
     """
     from potard.config import save_config
     from potard.display.reports import tuned_view
+    from potard.exams.formats import read_exam
 
+    keyed = read_exam(exam, key=key, count_from=count_from)
     potard = flags.open()
     with progress_bar() as progress:
-        tuned = potard.tune(exam, candidates or (), limit=limit, progress=progress)
+        tuned = potard.tune(keyed, candidates or (), limit=limit, progress=progress)
     target = target or potard.home.config
     tuned_with = potard.settings.model_dump(include={"preset", "objective"})
     tuned_with |= {"model": flags.model} if flags.model and not flags.server else {}

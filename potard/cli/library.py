@@ -16,32 +16,44 @@ from potard.errors import PotardError
 @with_flags("preset", "config", "chroma")
 def index(
     flags: Flags,
-    paths: Annotated[list[Path] | None, Argument(help="Files or folders.")] = None,
+    sources: Annotated[list[str] | None, Argument(help="Files or folders.")] = None,
     show: Annotated[bool, Option("--list", help="List the indexed files.")] = False,
     remove: Annotated[bool, Option("--remove", help="Take the paths out of the library.")] = False,
     rebuild: Annotated[bool, Option("--rebuild", help="Make every vector again.")] = False,
+    categories: Annotated[
+        list[str] | None,
+        Option("--category", metavar="NAME", help="Of a MediaWiki dump, take only these."),
+    ] = None,
+    loader: Annotated[
+        str | None, Option(metavar="NAME", help="Read with a langchain-community loader.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Add documents to the library: text, Markdown, PDF, JSON Lines.
+    """Add documents to the library: PDF, DOCX, PPTX, HTML, Markdown, text, JSON Lines, dumps.
 
     Only new and changed files are read. Example: potard index cours/
     """
     if show:
         _list(as_json)
         return
-    if not paths and (remove or not rebuild):
+    if not sources and (remove or not rebuild):
         raise PotardError("Name files or folders, or use --list or --rebuild.")
     from potard.config import load_settings
     from potard.home import Home
+    from potard.tools.indexing.loaders import community_loader
     from potard.tools.toolbox import Toolbox
 
+    loaders = [community_loader(loader, source) for source in sources or ()] if loader else []
+    paths = [Path(source) for source in sources or () if remove or not loader]
     home = Home.locate()
     indexer = Toolbox(load_settings(home, flags.config, flags.layer()), home).indexer
     with progress_bar() as progress:
         report = (
-            indexer.remove(paths or [])
+            indexer.remove(paths)
             if remove
-            else indexer.add(paths or [], rebuild=rebuild, progress=progress)
+            else indexer.add(
+                paths, loaders, categories=categories or (), rebuild=rebuild, progress=progress
+            )
         )
     for error in report.errors:
         complain(error)

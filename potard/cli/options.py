@@ -15,6 +15,12 @@ if TYPE_CHECKING:
 AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Limit = Annotated[int | None, Option(min=1, metavar="N", help="Take only the first N questions.")]
 Key = Annotated[Path | None, Option(metavar="EXAM", help="The exam that holds the keys.")]
+KeyFile = Annotated[
+    Path | None, Option("--key", metavar="FILE", help="A grid of keys, or a corrected copy.")
+]
+CountFrom = Annotated[
+    int | None, Option(min=0, max=1, metavar="0|1", help="The number that names a first option.")
+]
 
 
 @dataclass(frozen=True)

@@ -7,22 +7,39 @@ from typing import Annotated
 from typer import Argument, Option
 
 from potard.cli.options import AsJson
-from potard.cli.terminal import emit, say
+from potard.cli.terminal import emit, finish, out, progress_bar, say
 from potard.errors import PotardError
 
 
 def setup(
     preset: Annotated[str | None, Argument(help="quick, small, strong or paper.")] = None,
+    pharmacy: Annotated[
+        bool, Option("--pharmacy", help="Also index Wikipedia's pharmacy and learn a public exam.")
+    ] = False,
+    limit: Annotated[
+        int | None, Option(min=1, metavar="N", help="With --pharmacy: at most N articles.")
+    ] = None,
+    wiki: Annotated[
+        str | None, Option(metavar="URL", help="With --pharmacy: a mirror's api.php.")
+    ] = None,
 ) -> None:
     """Make a preset the default, and download and convert its models.
 
-    Example: potard setup strong
+    Example: potard setup strong --pharmacy
     """
+    from potard.display.reports import learned_view
     from potard.home import Home
-    from potard.onboarding import set_up
+    from potard.onboarding import add_pharmacy, set_up
 
+    if (limit or wiki) and not pharmacy:
+        raise PotardError("--limit and --wiki go with --pharmacy.")
     tools = set_up(Home.locate(), preset)
     emit([f"The default preset is now {tools.settings.preset}, and its models are ready.\n"])
+    if pharmacy:
+        with progress_bar() as progress:
+            learned = add_pharmacy(tools, wiki, limit, progress)
+        out.print(learned_view(learned))
+        finish(learned.errors)
     try:
         tools.vectors.check()
     except PotardError as stale:

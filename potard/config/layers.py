@@ -10,10 +10,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from potard.config.settings import Settings
+from potard.documents.plain import read_text
 from potard.errors import PotardError
 from potard.files import write_atomically
 from potard.home import Home
-from potard.text import explain, read_text
+from potard.text import explain
 
 log = logging.getLogger(__name__)
 

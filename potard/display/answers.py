@@ -13,6 +13,8 @@ from potard.exams.question import Labels, Question
 from potard.records import Answer, Citation, Evidence
 from potard.stores.terms import terms
 
+_COLLECTION = re.compile(r"\.(?:jsonl|xml)\b")
+
 
 def answer_view(question: Question, answer: Answer, key: Labels | None = None) -> RenderableType:
     options = (option_view(question, answer, label) for label in question.options)
@@ -20,9 +22,9 @@ def answer_view(question: Question, answer: Answer, key: Labels | None = None) -
 
 
 def stem_view(question: Question) -> Text:
-    return lines(
-        [plain(question.context) if question.context else None, plain(question.stem, "bold")]
-    )
+    context = plain(question.context) if question.context else None
+    unseen = Text(tr("This question needs a picture, which Potard cannot see."), "yellow")
+    return lines([context, plain(question.stem, "bold"), unseen if question.picture else None])
 
 
 def option_view(question: Question, answer: Answer, label: str) -> RenderableType:
@@ -57,7 +59,10 @@ def evidence_view(evidence: Evidence | None, query: str) -> Text:
 
 
 def place(evidence: Evidence) -> str:
-    return PurePath(evidence.file).name + (f", p. {evidence.page}" if evidence.page else "")
+    name = PurePath(evidence.file).name
+    if evidence.title and _COLLECTION.search(name):
+        name += f", {evidence.title.partition(' › ')[0][:40]}"
+    return name + (f", p. {evidence.page}" if evidence.page else "")
 
 
 def citation_view(cited: Citation) -> Text:

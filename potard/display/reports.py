@@ -13,6 +13,7 @@ from potard.display.language import tr
 from potard.display.text import bar, letters, one_line, plain
 
 if TYPE_CHECKING:
+    from potard.exams.check import Checked
     from potard.training.learn import Learned
     from potard.training.tune import Tuned
 
@@ -101,6 +102,19 @@ def tuned_view(tuned: "Tuned") -> RenderableType:
         parts.append(plain(f"{kind}: {best} has the best {METRIC_NAMES[tuned.metric]}", "bold"))
         parts.append(marks_table([{name: r.by_type[kind] for name, r in tuned.reports.items()}]))
     return Group(*parts)
+
+
+def checked_view(checked: "Checked") -> RenderableType:
+    parts = [plain(defect.message, "red") for defect in checked.defects]
+    parts += [plain(f"Not multiple-choice: {item}", "yellow") for item in checked.skipped]
+    for what, ids in (("No key", checked.unkeyed), ("Needs a picture", checked.pictures)):
+        named = "every question" if len(ids) == checked.questions else ", ".join(ids)
+        parts += [plain(f"{what}: {named}", "yellow")] if ids else []
+    summary = (
+        f"Questions: {checked.questions}. Defects: {len(checked.defects)}. "
+        f"Not multiple-choice: {len(checked.skipped)}."
+    )
+    return Group(*parts, plain(summary, "bold"))
 
 
 def _by_type(result: Report | Comparison) -> dict[str, Marks]:

@@ -51,6 +51,14 @@ class Question(BaseModel):
     context: _Text | None = None
     single: bool | None = None
     """Whether the exam's own rules say that one option is right."""
+    picture: bool = False
+    """Whether it needs a picture, which Potard cannot see."""
+
+    @property
+    def flags(self) -> dict[str, bool]:
+        """Those of the last two fields that are set."""
+        declared = {} if self.single is None else {"single": self.single}
+        return declared | ({"picture": True} if self.picture else {})
 
     @field_validator("stem")
     @classmethod
@@ -71,6 +79,22 @@ class Question(BaseModel):
 
 
 @dataclass(frozen=True)
+class Skipped:
+    """An item of a file that is not a multiple-choice question."""
+
+    place: str
+    kind: str
+    opening: str
+
+    @classmethod
+    def of(cls, place: str, kind: str, text: str) -> Self:
+        return cls(place, kind, " ".join(text[:200].split())[:60])
+
+    def __str__(self) -> str:
+        return f"{self.place} ({self.kind}): {self.opening}"
+
+
+@dataclass(frozen=True)
 class Exam:
     """Questions in order, and the keys of those that have one, by question id."""
 
@@ -79,6 +103,7 @@ class Exam:
     keys: dict[str, Labels]
     path: Path | None = field(default=None, compare=False)
     """The file of which this is the whole content, if any."""
+    skipped: tuple[Skipped, ...] = field(default=(), compare=False)
 
     def only(self, questions: Iterable[Question]) -> "Exam":
         kept = tuple(questions)

@@ -90,6 +90,25 @@ _ANCHOR = re.compile(
 )
 _OPENS_WHAT_FOLLOWS = re.compile(r"(?:\b(?:l[ae]s?|une?|des?|the|qui) |\b[ld]')$")
 
+_DRAWN = r"(?:figure|schema|photo(?:graphie)?|image|graphique|courbe|cliche|dessin|trace)s?"
+_PICTURED = r"(?:figure|picture|image|photograph|diagram|graph|x-ray|radiograph)"
+_PICTURE = re.compile(
+    rf"\[image\]|<img |\bci-contre\b|\b{_DRAWN}(?: \w+){{0,3}} ci-(?:dess?o?us|apres|jointe?)\b"
+    # "Parmi les images suivantes" speaks of the options.
+    rf"|\b{_DRAWN}(?<!s) suivante?\b|\b(?:voir|cf\.?|sur) (?:la |le |l'|cette |ce )?"
+    rf"(?:figure|photo|schema)|\b{_PICTURED}(?: \w+){{0,3}} (?:below|above|shown)"
+    rf"|\b(?:following|this|see|attached|shown in|shown in the) {_PICTURED}\b"
+)
+_PICTURE_HINT = re.compile(r"ci-|figur|sch[eé]ma|photo|ima?g|graph|suivant|pictur|diagr|x-ray")
+
+
+def needs_picture(question: Question) -> bool:
+    """Whether the question shows a picture, or speaks of one."""
+    text = f"{question.context or ''} {question.stem}".lower()
+    # The hint only spares most questions the slower search.
+    is_named = _PICTURE_HINT.search(text) and _PICTURE.search(fold(text))
+    return bool(is_named) or any("[image]" in option for option in question.options.values())
+
 
 def is_french(question: Question) -> bool:
     text = " ".join([question.stem, *question.options.values()]).lower()

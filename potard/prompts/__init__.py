@@ -10,8 +10,9 @@ from jinja2 import StrictUndefined, TemplateError
 from jinja2.sandbox import SandboxedEnvironment
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from potard.documents.plain import read_text
 from potard.errors import PotardError
-from potard.text import explain, read_text
+from potard.text import explain
 
 Prompt = tuple[str, ...]
 """A conversation's turns: the user's, the model's, and so on, ending with the user's."""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import httpx
 
+from potard import web
 from potard.errors import PotardError
 from potard.files import write_atomically
 
@@ -34,9 +35,9 @@ DATA_SETS = {
 }
 
 
-def fetch(data_set: DataSet, folder: Path) -> list[Path]:
-    """Download the files that the folder lacks, and check each against its hash."""
-    paths = [folder / name for name in data_set.sha256]
+def fetch(data_set: DataSet, folder: Path, *names: str) -> list[Path]:
+    """Download the named files (by default all) that the folder lacks, and check their hashes."""
+    paths = [folder / name for name in names or data_set.sha256]
     for path in paths:
         expected = data_set.sha256[path.name]
         if not path.exists():
@@ -60,6 +61,5 @@ def _download(url: str) -> bytes:
                 if len(content) > _LARGEST:
                     break
     except httpx.HTTPError as error:
-        cause = str(error).partition("\n")[0]
-        raise PotardError(f"{url} could not be downloaded ({cause}).") from error
+        raise PotardError(f"{url} could not be downloaded ({web.cause(error)}).") from error
     return bytes(content)

@@ -117,6 +117,10 @@ class Library:
         )
         return {row: Passage(*fields) for row, *fields in rows}
 
+    def ids(self, after: int, last: int) -> list[int]:
+        rows = self.database.rows("SELECT id FROM passages WHERE id > ? AND id <= ?", after, last)
+        return [row for (row,) in rows]
+
     def count_after(self, last: int) -> int:
         return int(self.database.rows("SELECT count(*) FROM passages WHERE id > ?", last)[0][0])
 

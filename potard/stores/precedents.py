@@ -1,7 +1,5 @@
 """The keyed questions that Potard has learned, and the ensemble weights fitted on them."""
 
-import hashlib
-import re
 import uuid
 from functools import cached_property
 from pathlib import Path
@@ -9,9 +7,9 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from potard.errors import PotardError
+from potard.exams.identity import bare, case_identity
 from potard.exams.question import Exam, Labels, Question
 from potard.stores.database import Database
-from potard.text import fold
 
 _FORMAT_VERSION = 1
 _SCHEMA = """
@@ -38,7 +36,7 @@ class Precedent(BaseModel):
 
     @property
     def rulings(self) -> set[str]:
-        return {_bare(self.question.options[label]) for label in self.key}
+        return {bare(self.question.options[label]) for label in self.key}
 
 
 class Fit(BaseModel):
@@ -49,24 +47,6 @@ class Fit(BaseModel):
     """The most by which a costly member may move an option's log-odds."""
     questions: int = 0
     """How many questions all its members scored."""
-
-
-def identity(question: Question) -> str:
-    """The same for a question retyped, with or without its case, or with its options reordered."""
-    return _digest(question.stem, *sorted(map(_bare, question.options.values())))
-
-
-def case_identity(question: Question) -> str:
-    """Tells apart the same stem and options under different clinical cases."""
-    return _digest(identity(question), question.context or "")
-
-
-def _bare(text: str) -> str:
-    return re.sub(r"[^\w<>=+%.]|(?<!\d)\.|\.(?!\d)", "", fold(text).replace(",", "."))
-
-
-def _digest(*texts: str) -> str:
-    return hashlib.sha256(repr([*map(_bare, texts)]).encode()).hexdigest()[:32]
 
 
 class Precedents:

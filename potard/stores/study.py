@@ -4,10 +4,10 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from potard.exams.identity import case_identity
 from potard.exams.question import Labels, Question
 from potard.records import Trace
 from potard.stores.database import Database
-from potard.stores.precedents import case_identity
 
 _FORMAT_VERSION = 1
 _SCHEMA = """

@@ -2,11 +2,13 @@
 
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cached_property
+from contextlib import contextmanager, nullcontext, suppress
+from threading import RLock
 from typing import TYPE_CHECKING
 
 import numpy as np
+from filelock import FileLock
+from more_itertools import chunked
 from numpy.typing import NDArray
 
 from potard.errors import PotardError
@@ -28,6 +30,9 @@ class VectorIndex:
         self._library = library
         self._url = url
         self._maker = f"{embedder} in {f'Chroma at {url}' if url else 'embedded Chroma'}"
+        self._lock = RLock()
+        self._client: ClientAPI | None = None
+        self._seen_state: str | None = None
 
     def check(self) -> None:
         """Refuse vectors that another embedder made, or that are kept elsewhere."""
@@ -41,11 +46,11 @@ class VectorIndex:
     def clear(self) -> None:
         name = self._library.fact("collection") or f"potard-{uuid.uuid4().hex}"
         # Noted first: a crash in between leaves vectors to overwrite, not passages without one.
-        self._library.note(vectors=self._maker, collection=name, embedded=0)
-        with self._reaching():
-            if any(collection.name == name for collection in self._client.list_collections()):
-                self._client.delete_collection(name)
-            self._client.create_collection(
+        self._library.note(vectors=self._maker, collection=name, embedded=0, verified=0)
+        with self._reaching(to_write=True) as client:
+            if any(collection.name == name for collection in client.list_collections()):
+                client.delete_collection(name)
+            client.create_collection(
                 name,
                 embedding_function=None,
                 configuration={"hnsw": {"space": "cosine", "sync_threshold": _BATCH}},
@@ -59,34 +64,78 @@ class VectorIndex:
         """Catch up with the library, and yield the size of each batch as it is saved."""
         if not self._library.fact("embedded"):
             self.clear()
-        with self._reaching():
-            collection = self._collection()
-            size = min(_BATCH, self._client.get_max_batch_size())
-            removed = [str(row) for row in self._library.removed()]
-            for start in range(0, len(removed), size):
-                collection.delete(removed[start : start + size])
-            self._library.forget_removed()
-            while batch := self._library.after(self._library.fact("embedded"), size):
-                vectors = embed([passage.titled for passage in batch.values()])
-                collection.upsert([str(row) for row in batch], vectors)
-                self._library.note(embedded=max(batch))
-                yield len(batch)
+        with self._reaching() as client:
+            size = min(_BATCH, client.get_max_batch_size())
+        for rows in chunked(self._library.removed(), size):
+            with self._reaching(to_write=True) as client:
+                self._collection(client).delete([str(row) for row in rows])
+        self._library.forget_removed()
+        while batch := self._library.after(self._library.fact("embedded"), size):
+            vectors = embed([passage.titled for passage in batch.values()])
+            with self._reaching(to_write=True) as client:
+                self._collection(client).upsert([str(row) for row in batch], vectors)
+            self._library.note(embedded=max(batch))
+            yield len(batch)
+
+    def verify(self) -> bool:
+        """Read the newest vectors back from the disk. If any is lost, all are pending again.
+
+        Embedded Chroma reports no error when it cannot write its graph, as on a full disk.
+        """
+        first, last = (self._library.fact(name) or 0 for name in ("verified", "embedded"))
+        if self._url or first >= last:
+            return True
+        self._seen_state = None  # So that it is opened again.
+        is_whole = all(map(self._holds, chunked(self._library.ids(first, last), _BATCH)))
+        self._library.note(verified=last * is_whole, embedded=last * is_whole)
+        return is_whole
+
+    def _holds(self, rows: list[int]) -> bool:
+        with suppress(PotardError), self._reaching() as client:
+            found = self._collection(client).get([str(row) for row in rows], include=["embeddings"])
+            vectors = np.asarray(found["embeddings"])
+            return len(vectors) == len(rows) and np.allclose((vectors**2).sum(1), 1, atol=1e-3)
+        return False
 
     def search(self, queries: Vectors, limit: int) -> list[list[int]]:
         """The nearest passages to each query."""
         if not self._library.fact("embedded"):
             return [[] for _ in queries]
-        with self._reaching():
-            found = self._collection().query(queries, n_results=limit, include=[])
+        with self._reaching() as client:
+            found = self._collection(client).query(queries, n_results=limit, include=[])
         return [[int(row) for row in rows] for rows in found["ids"]]
 
-    def _collection(self) -> "Collection":
-        return self._client.get_collection(
-            self._library.fact("collection"), embedding_function=None
-        )
+    def _collection(self, client: "ClientAPI") -> "Collection":
+        return client.get_collection(self._library.fact("collection"), embedding_function=None)
 
-    @cached_property
-    def _client(self) -> "ClientAPI":
+    @contextmanager
+    def _reaching(self, *, to_write: bool = False) -> Iterator["ClientAPI"]:
+        """Embedded Chroma knows nothing of other processes. So they take turns, a call at a time,
+        and each opens it again when another has written."""
+        from chromadb.errors import ChromaError
+        from httpx import TransportError
+
+        turn = nullcontext() if self._url else FileLock(self._library.folder / "chroma.lock")
+        try:
+            with self._lock, turn:
+                state = self._library.fact("vectors_state")
+                if self._client and state != self._seen_state and not self._url:
+                    self._client.close()  # type: ignore[attr-defined]
+                    self._client = None
+                self._client, self._seen_state = self._client or self._open(), state
+                if to_write:
+                    self._seen_state = uuid.uuid4().hex
+                    self._library.note(vectors_state=self._seen_state)
+                yield self._client
+        except TransportError as error:
+            raise PotardError(f"The Chroma server at {self._url} stopped answering.") from error
+        except ChromaError as error:
+            raise PotardError(
+                f"Chroma failed ({error}). If the disk is full, make room and try again. "
+                "If not, rebuild its index with: potard index --rebuild"
+            ) from error
+
+    def _open(self) -> "ClientAPI":
         import chromadb
         from chromadb.config import Settings
 
@@ -98,17 +147,3 @@ class VectorIndex:
             return chromadb.HttpClient(self._url, settings=settings)
         except ValueError as error:
             raise PotardError(f"No Chroma server answers at {self._url}.") from error
-
-    @contextmanager
-    def _reaching(self) -> Iterator[None]:
-        from chromadb.errors import ChromaError
-        from httpx import TransportError
-
-        try:
-            yield
-        except TransportError as error:
-            raise PotardError(f"The Chroma server at {self._url} stopped answering.") from error
-        except ChromaError as error:
-            raise PotardError(
-                f"Chroma failed ({error}). Rebuild its index with: potard index --rebuild"
-            ) from error

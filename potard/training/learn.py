@@ -10,11 +10,12 @@ from potard.agent.state import State
 from potard.batch.report import Marked, Report, report_on
 from potard.config import ENSEMBLE
 from potard.errors import PotardError
+from potard.exams.identity import identity
 from potard.exams.question import Exam, QuestionType
 from potard.exams.scoring import OBJECTIVES, exact_match
 from potard.files import sole_writer
 from potard.progress import Progress
-from potard.stores.precedents import Precedent, identity
+from potard.stores.precedents import Precedent
 from potard.tools.ensemble import Ballot
 from potard.training.ensemble import Case, choose, cross_fit, fit
 

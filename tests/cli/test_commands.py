@@ -7,7 +7,9 @@ import sys
 import pytest
 
 from potard.stores.datasets import DATA_SETS, DataSet
+from potard.stores.wikipedia import PHARMACY
 from tests.material import EXAM, NOTES, OPIOID, SMALL_MODEL, serving
+from tests.wiki import Wiki
 
 
 @pytest.mark.usefixtures("with_notes")
@@ -111,6 +113,47 @@ def test_fetch_checks_what_it_downloads_and_downloads_it_once(cli, home, monkeyp
         assert not path.exists()
         assert [cli("fetch", "frenchmedmcqa").out for _ in "12"] == [f"{path}\n"] * 2
     assert path.read_bytes() == b"[]"
+
+
+def test_setup_pharmacy_indexes_the_wiki_and_learns_the_public_exam(cli, monkeypatch):
+    wiki = Wiki({PHARMACY[0]: range(3), PHARMACY[1]: range(2, 5)})
+    with serving(lambda *_: (200, {}, EXAM.read_bytes())) as exams, serving(wiki) as api:
+        hashes = {"train.json": hashlib.sha256(EXAM.read_bytes()).hexdigest(), "dev.json": "unused"}
+        monkeypatch.setitem(DATA_SETS, "frenchmedmcqa", DataSet("credit", exams, hashes))
+        first, again = (cli("setup", "quick", "--pharmacy", "--wiki", api) for _ in "12")
+    assert (first.status, again.status) == (0, 0)
+    assert "CC BY-SA" in first.err
+    assert "Precedents: 10, of which 10 new" in first.out
+    assert "Precedents: 10, of which 0 new" in again.out
+    assert "5 passages" in cli("index", "--list").out
+    answer = cli("ask", "Quelle molécule soigne ?\nA. La molécule 4\nB. Aucune").out
+    assert "(wikipedia.jsonl, Molécule" in " ".join(answer.split())
+
+
+def test_convert_names_what_it_leaves_out_and_check_gives_status_1(cli, tmp_path):
+    (tmp_path / "bank.csv").write_text("question;a;b;c;key\nOù ?;x;x;z;1\nParlez du fer.")
+    assert "--count-from" in cli("convert", tmp_path / "bank.csv", "--to", "deft").err
+    converted = cli("convert", tmp_path / "bank.csv", "--to", "deft", "--count-from", 0)
+    assert (converted.status, converted.out) == (0, "1;b\n")
+    assert "left out: 1." in converted.err
+    assert "row 3 (no options): Parlez du fer." in converted.err
+    checked = cli("check", tmp_path / "bank.csv", "--count-from", 0)
+    assert (checked.status, cli("check", EXAM).status) == (1, 0)
+    assert "Question 1: options A, B are the same." in checked.out
+
+
+@pytest.mark.usefixtures("with_notes")
+def test_anki_cards_quote_the_library(cli, tmp_path):
+    (tmp_path / "exam.txt").write_text(OPIOID)
+    cards = cli("convert", tmp_path / "exam.txt", "--to", "anki").out
+    assert "<blockquote>“Naloxone reverses an opioid overdose" in cards
+
+
+@pytest.mark.usefixtures("with_notes")
+def test_answer_to_a_question_with_a_picture_is_a_guess(cli):
+    shown = cli("ask", OPIOID.replace("?", "? [image]"), "--preset", "quick").out
+    assert "needs a picture" in shown
+    assert "A guess" in shown
 
 
 def test_help_loads_no_heavy_library():

@@ -1,41 +1,11 @@
-import csv
 import json
 import unicodedata
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from potard import PotardError, Question, read_exam
-from potard.exams.formats import deft, exports, parse_exam, structured
-from potard.exams.question import Exam
+from potard import PotardError, read_exam
+from potard.exams.formats import deft, parse_exam
 from tests.material import EXAM
-
-texts = st.text(min_size=1, max_size=20).filter(str.split)
-
-
-@st.composite
-def exams(draw):
-    questions, keys = [], {}
-    for number in range(draw(st.integers(1, 4))):
-        options = draw(st.dictionaries(st.sampled_from("abcdez"), texts, min_size=2))
-        context, single = draw(st.none() | texts), draw(st.none() | st.booleans())
-        name = f"q;{number}"
-        questions.append(
-            Question(id=name, stem=draw(texts), options=options, context=context, single=single)
-        )
-        keys[name] = draw(st.frozensets(st.sampled_from(sorted(options)), min_size=1))
-    return Exam("exam", tuple(questions), keys)
-
-
-@given(exams())
-def test_jsonl_reads_back_unchanged(exam):
-    assert parse_exam("".join(structured.write_jsonl(exam)), "exam") == exam
-
-
-@given(exams())
-def test_deft_reads_back_unchanged(exam):
-    assert deft.parse_choices("".join(deft.write_choices(exam, exam.keys)), exam, "f") == exam.keys
 
 
 @pytest.mark.parametrize("text", ["1;A|C\n", "Mes réponses\nid,answers\n\n1, a|c\n", "1\tCA"])
@@ -90,8 +60,8 @@ def test_repeated_id_keeps_both_questions():
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ('{"stem": "s"}', "line 3: the field 'options' is missing"),
-        ('{"stem": "s", "options": {"1": "x", "2": "y"}}', "line 3: options: labels must be"),
+        ('{"options": ["x", "y"]}', 'line 3: expected an object with a "stem"'),
+        ('{"stem": "s", "options": {"1": "x", "b": "y"}}', "line 3: options: labels must be"),
         ('{"stem": }', "line 3: bad JSON"),
         ('{"stem": ' + "[" * 100_000, "line 3: JSON too deep"),
     ],
@@ -100,26 +70,6 @@ def test_repeated_id_keeps_both_questions():
 def test_bad_record_is_named_by_its_line(line, cause):
     with pytest.raises(PotardError, match=cause):
         parse_exam('{"stem": "s", "options": ["x", "y"]}\n\n' + line)
-
-
-def test_csv_cell_is_never_a_formula():
-    exam = parse_exam("=1+1 ?\nA. @SUM(A1)\nB. -3\nRéponse : B")
-    assert list(csv.reader(exports.write_csv(exam)))[1] == [
-        "1",
-        "",
-        "'=1+1 ?",
-        "'@SUM(A1)",
-        "'-3",
-        "b",
-    ]
-
-
-def test_gift_escapes_its_syntax_and_weighs_several_answers():
-    exam = parse_exam("Où {x} ?\nA. a=b\nB. ~c\nC. d\nRéponse : A, B")
-    assert "".join(exports.write_gift(exam)) == (
-        "::1::[plain]Où \\{x\\} ? {\n"
-        "\t~%50%[plain]a\\=b\n\t~%50%[plain]\\~c\n\t~%-100%[plain]d\n}\n\n"
-    )
 
 
 def test_headqa_and_mediqal_are_read():

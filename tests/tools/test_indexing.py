@@ -4,12 +4,11 @@ import sqlite3
 
 import numpy as np
 import pytest
-from fpdf import FPDF
 
 from potard import Potard, PotardError
 from potard.files import sole_writer
 from potard.stores import vectors
-from potard.tools.indexing.pipeline import read_passages
+from tests.files import read_passages, write_pdf
 from tests.material import OPIOID
 
 
@@ -17,15 +16,6 @@ from tests.material import OPIOID
 def folder(tmp_path):
     (tmp_path / "cours").mkdir()
     return tmp_path / "cours"
-
-
-def write_pdf(path, *pages):
-    pdf = FPDF()
-    pdf.set_font("helvetica")
-    for text in pages:
-        pdf.add_page()
-        pdf.text(10, 20, text)
-    pdf.output(path)
 
 
 def texts(potard):
@@ -74,7 +64,7 @@ def test_bad_files_are_named_and_the_rest_go_on(folder):
     potard = Potard(preset="quick")
     report = potard.index(folder)
     broken, cut, scan = report.errors
-    assert "broken.pdf: a locked or damaged PDF" in broken
+    assert "broken.pdf: a damaged PDF" in broken
     assert "cut.jsonl, line 2" in cut
     assert "scan.pdf has no text" in scan
     assert report.skipped == [str(folder / "photo.png")]

@@ -58,7 +58,7 @@ def _decide(panel: Panel, state: State, *, has_evidence: bool) -> dict[str, Any]
         "probabilities": {label: round(chance, 4) for label, chance in chances.items()},
         "confidence": round(confidence, 4),
         "calibrated": calibrated,
-        "guess": confidence <= 0.5 or not (calibrated or has_evidence),
+        "guess": confidence <= 0.5 or state.question.picture or not (calibrated or has_evidence),
     }
 
 

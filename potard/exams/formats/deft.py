@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from potard.errors import PotardError
-from potard.exams.formats.entry import read_labels
+from potard.exams.formats.keys import by_letters, read_key
 from potard.exams.question import Exam, Labels
 
 
@@ -27,7 +27,9 @@ def parse_choices(text: str, exam: Exam, source: str) -> dict[str, Labels]:
             if name in choices:
                 raise PotardError(f'{place}: question "{name}" is answered twice.')
             if name in questions:
-                choices[name] = read_labels(labels, questions[name], f"{place}: the choice")
+                choices[name] = read_key(
+                    by_letters, labels, questions[name], f"{place}: the choice"
+                )
             elif name and (choices or re.fullmatch(r"[a-z](\W[a-z])*", "|".join(labels), re.I)):
                 # Rows above the first answer may be a title or a header.
                 raise PotardError(f'{place}: {exam.name} has no question "{name[:70]}".')

@@ -1,13 +1,14 @@
-"""A question as a file gives it, before it is checked."""
+"""An item as a file gives it, before it is checked."""
 
-import re
+import hashlib
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import ValidationError
 
 from potard.errors import PotardError
-from potard.exams.question import Labels, Question
+from potard.exams.question import LABELS, Question, Skipped
+from potard.exams.wording import needs_picture
 from potard.text import explain
 
 
@@ -18,22 +19,45 @@ class Entry:
     place: str
     fields: dict[str, Any]
     key: object = None
+    count_from: int | None = None
+    """The number of its first option, if the file numbers them."""
+    number: int | None = None
+    """As a paper prints it."""
+    fault: str | None = None
 
-    def validate(self, default_id: str) -> tuple[Question, Labels]:
+    def question(self, default_id: str) -> Question:
+        if self.fault:
+            raise PotardError(f"{self.place}: {self.fault}")
         given = {name: value for name, value in self.fields.items() if value is not None}
+        if isinstance(options := given.get("options"), list):
+            if len(options) > len(LABELS):
+                raise PotardError(
+                    f"{self.place}: a question has 2 to {len(LABELS)} options, not {len(options)}."
+                )
+            given["options"] = dict(zip(LABELS, options, strict=False))
         try:
             question = Question.model_validate({"id": default_id} | given)
         except ValidationError as error:
             raise PotardError(f"{self.place}: {explain(error)}.") from error
-        return question, read_labels(self.key, question, f"{self.place}: the key")
+        return (
+            question.model_copy(update={"picture": True}) if needs_picture(question) else question
+        )
 
 
-def read_labels(written: object, question: Question, subject: str) -> Labels:
-    """The options named by `["a", "c"]`, `a|c`, `AC`, `A, C` or `A et C`."""
-    parts = written if isinstance(written, list) else [written]
-    text = " ".join(str(part) for part in parts if part is not None)
-    labels = frozenset(re.sub(r"\b(?:et|and)\b|[\W_]", "", text.lower()))
-    if not labels <= question.options.keys():
-        options = ", ".join(question.options).upper()
-        raise PotardError(f'{subject} is "{text[:40]}" but the options are {options}.')
-    return labels
+Item = Entry | Skipped
+
+
+def marked(place: str, fields: dict[str, Any], options: list[tuple[str, bool]]) -> Entry:
+    """An entry whose options each say whether they are right."""
+    key = [label for label, (_, right) in zip(LABELS, options, strict=False) if right]
+    return Entry(place, fields | {"options": [text for text, _ in options]}, key)
+
+
+def reordered(options: list[tuple[str, bool]]) -> list[tuple[str, bool]]:
+    """For a file that puts the right option first: in an order that says nothing of the key."""
+    texts = repr(sorted(text for text, _ in options))
+    return sorted(options, key=lambda o: hashlib.sha256(ascii([texts, o[0]]).encode()).digest())
+
+
+def true_or_false(is_true: bool | None) -> list[tuple[str, bool]]:
+    return [("True", is_true is True), ("False", is_true is False)]

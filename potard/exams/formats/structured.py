@@ -2,15 +2,15 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from potard.errors import PotardError
-from potard.exams.formats.entry import Entry
+from potard.exams.formats.columns import columns_of
+from potard.exams.formats.entry import Entry, Item
 from potard.exams.question import LABELS, Exam, Labels
 
 _Record = dict[str, Any]
-_Converted = tuple[_Record, object]
 
 _OPENING = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
 _SPACE = re.compile(r"\s*")
@@ -20,25 +20,22 @@ def recognises(text: str) -> bool:
     return _OPENING.match(text) is not None
 
 
-def entries(text: str, source: str) -> Iterator[Entry]:
+def entries(text: str, source: str) -> Iterator[Item]:
     for place, record in _records(text, source):
-        if not isinstance(record, dict):
-            raise PotardError(f"{place}: expected an object with a stem and options.")
-        fields = {name.strip().lower(): value for name, value in record.items()}
-        convert = next((form for mark, form in _FORMS.items() if mark in fields), _potard)
         try:
-            yield Entry(place, *convert(fields))
-        except KeyError as error:
-            raise PotardError(f"{place}: the field {error} is missing.") from error
-        except (TypeError, ValueError) as error:
-            raise PotardError(f"{place}: a field has the wrong form ({error}).") from error
+            fields = _flattened(record)
+        except (KeyError, TypeError, AttributeError):
+            fields = {}
+        if "stem" in (columns := columns_of(tuple(fields))).roles:
+            yield columns.item(place, list(fields.values()))
+        else:
+            yield Entry(place, {}, fault='expected an object with a "stem" and "options".')
 
 
 def write_jsonl(exam: Exam, choices: Mapping[str, Labels] | None = None) -> Iterator[str]:
     for question in exam.questions:
         key = sorted(exam.keys.get(question.id, ())) or None
-        declared = {} if question.single is None else {"single": question.single}
-        record = question.model_dump(exclude={"single"}) | {"key": key} | declared
+        record = question.model_dump(exclude={"single", "picture"}) | {"key": key} | question.flags
         if choices is not None:
             record["choice"] = sorted(choices[question.id])
         yield json.dumps(record, ensure_ascii=False) + "\n"
@@ -63,58 +60,31 @@ def _records(text: str, source: str) -> Iterator[tuple[str, object]]:
         line += text.count("\n", start, position)
 
 
-def _potard(record: _Record) -> _Converted:
-    fields = {name: record.get(name) for name in ("id", "context", "single")}
-    options = record["options"]
-    if isinstance(options, list) and len(options) <= len(LABELS):
-        options = dict(zip(LABELS, options, strict=False))
-    return fields | {"stem": record["stem"], "options": options}, record.get("key")
-
-
-def _frenchmedmcqa(record: _Record) -> _Converted:
-    # Its `type` and `nbr_correct_answers` are counted from the key, so they are not read.
-    fields = {"id": record.get("id"), "stem": record["question"], "options": record["answers"]}
-    return fields, record.get("correct_answers")
-
-
-def _openbookqa(record: _Record) -> _Converted:
-    question = record["question"]
-    options = {choice["label"]: choice["text"] for choice in question["choices"]}
-    fields = {"id": record.get("id"), "stem": question["stem"], "options": options, "single": True}
-    return fields, record.get("answerkey")
-
-
-def _mediqal(record: _Record) -> _Converted:
-    # Its `task` is single or multiple as the key is, so it is not read.
-    options = {k: text for k in LABELS if (text := record.get(f"answer_{k}")) is not None}
-    fields = {"id": record.get("id"), "stem": record["question"], "options": options}
-    return fields | {"context": record.get("clinical_case")}, record.get("correct_answers")
-
-
-def _headqa(record: _Record) -> _Converted:
-    labels = {str(answer["aid"]): k for answer, k in zip(record["answers"], LABELS, strict=False)}
-    options = {labels[str(answer["aid"])]: answer["atext"] for answer in record["answers"]}
-    name = f"{record['paper']}-{record['qid']}"
-    fields = {"id": name, "stem": record["qtext"], "options": options, "single": True}
-    return fields, labels.get(str(record.get("ra")), record.get("ra"))
+def _flattened(record: Any) -> _Record:
+    """Two data sets nest their options. By the rules of each, one option is right."""
+    if isinstance(question := record.get("question"), dict):  # OpenBookQA
+        options = {choice["label"]: choice["text"] for choice in question["choices"]}
+        return {**record, "stem": question["stem"], "options": options, "single": True}
+    if "qtext" in record and "paper" in record:  # HEAD-QA
+        answers = dict(zip(LABELS, record["answers"], strict=False))
+        labels = {str(answer["aid"]): label for label, answer in answers.items()}
+        return {
+            **record,
+            "id": f"{record['paper']}-{record['qid']}",
+            "options": {label: answer["atext"] for label, answer in answers.items()},
+            "ra": labels.get(str(record.get("ra")), record.get("ra")),
+            "single": True,
+        }
+    return {**record}
 
 
 def _unnest(value: Any) -> Any:
-    """HEAD-QA holds its questions paper by paper."""
+    """The list of questions, from within an object. HEAD-QA holds them paper by paper."""
     try:
+        if isinstance(value.get("questions"), list):
+            return value["questions"]
         return [
             item | {"paper": name} for name, exam in value["exams"].items() for item in exam["data"]
         ]
     except (KeyError, TypeError, AttributeError):
         return value
-
-
-# A form is known by the first of these fields that a record has.
-_FORMS: dict[str, Callable[[_Record], _Converted]] = {
-    "stem": _potard,
-    "options": _potard,
-    "qtext": _headqa,
-    "answer_a": _mediqal,
-    "answers": _frenchmedmcqa,
-    "question": _openbookqa,
-}

@@ -1,16 +1,24 @@
 """Keeping the library in step with the user's files."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from potard.documents.blocks import Section
 from potard.errors import PotardError
 from potard.files import sole_writer
 from potard.progress import Progress, silent
 from potard.stores.library import Library
 from potard.stores.vectors import VectorIndex, Vectors
-from potard.tools.indexing.readers import is_readable
+from potard.tools.indexing.loaders import load
+from potard.tools.indexing.readers import DUMP, KINDS, kind_of, read_sections
+
+if TYPE_CHECKING:
+    from langchain_core.document_loaders import BaseLoader
 
 
 @dataclass
@@ -36,7 +44,13 @@ class Indexer:
     embed: Callable[[list[str]], Vectors]
 
     def add(
-        self, paths: Iterable[Path], *, rebuild: bool = False, progress: Progress = silent
+        self,
+        paths: Iterable[Path],
+        loaders: Iterable["BaseLoader"] = (),
+        *,
+        categories: Collection[str] = (),
+        rebuild: bool = False,
+        progress: Progress = silent,
     ) -> IndexReport:
         """Index new and changed files, and forget those that have left the given folders."""
         roots = [path.expanduser().resolve() for path in paths]
@@ -52,7 +66,14 @@ class Indexer:
             files = list(dict.fromkeys(_documents(roots, report)))
             for done, path in enumerate(files):
                 progress(f"Reading {path.name}", done, len(files))
-                self._read(path, known.get(str(path)), report)
+                with _noting(report):
+                    digest = _digest(path, categories if kind_of(path) == DUMP else ())
+                    sections = partial(read_sections, path, categories, progress)
+                    self._put(str(path), digest, sections, known, report)
+            for loader in loaders:
+                progress(f"Running {type(loader).__name__}", 0, 0)
+                with _noting(report):
+                    self._load(loader, known, report)
             return self._embed(report, progress)
 
     def remove(self, paths: Iterable[Path]) -> IndexReport:
@@ -61,7 +82,7 @@ class Indexer:
         with sole_writer(self.library.folder):
             self.vectors.check()
             known = [file.path for file in self.library.files()]
-            found = {path: _within(known, [path.expanduser().resolve()]) for path in paths}
+            found = {path: _within(known, [path, path.expanduser().resolve()]) for path in paths}
             if absent := [str(path) for path in found if not found[path]]:
                 raise PotardError(
                     f"Not in the library: {', '.join(absent)}. See: potard index --list"
@@ -74,39 +95,71 @@ class Indexer:
             self.library.remove(path)
         report.removed += paths
 
-    def _read(self, path: Path, indexed_digest: str | None, report: IndexReport) -> None:
-        try:
-            str(path).encode()
-            with path.open("rb") as file:
-                digest = hashlib.file_digest(file, "sha256").hexdigest()
-        except UnicodeError:
-            report.errors.append(f"{str(path)!a}: its name is not UTF-8. Rename it.")
+    def _load(self, loader: "BaseLoader", known: dict[str, str], report: IndexReport) -> None:
+        for source, sections in load(loader).items():
+            digest = hashlib.sha256(ascii(sections).encode()).hexdigest()
+            with _noting(report):
+                self._put(source, digest, sections.copy, known, report)
+
+    def _put(
+        self,
+        source: str,
+        digest: str,
+        sections: Callable[[], Iterable[Section]],
+        known: dict[str, str],
+        report: IndexReport,
+    ) -> None:
+        if digest == known.get(source):
+            report.unchanged.append(source)
             return
-        except OSError as error:
-            report.errors.append(f"{path}: {error.strerror}.")
-            return
-        if digest == indexed_digest:
-            report.unchanged.append(str(path))
-            return
-        from potard.tools.indexing.pipeline import read_passages  # Haystack is slow to import.
+        from potard.tools.indexing.pipeline import make_passages  # Haystack is slow to import.
 
         try:
-            self.library.put(str(path), digest, read_passages(path))
-            report.indexed.append(str(path))
-        except PotardError as error:
-            report.errors.append(str(error))
-            if indexed_digest:  # Its old passages would cite text that the file no longer has.
-                self._remove([str(path)], report)
+            self.library.put(source, digest, make_passages(source, sections()))
+        except PotardError:
+            # Unless only the filter is new, old passages would cite text that is gone.
+            if source in known and known[source].split()[0] != digest.split()[0]:
+                self._remove([source], report)
+            raise
+        known[source] = digest
+        report.indexed.append(source)
 
     def _embed(self, report: IndexReport, progress: Progress) -> IndexReport:
+        self.vectors.verify()  # The last call may have been cut short in the middle of a write.
         total, done = self.vectors.pending, 0
         if total or self.library.removed():
             progress("Embedding passages", done, total)
             for size in self.vectors.update(self.embed):
                 done += size
                 progress("Embedding passages", done, total)
+            if not self.vectors.verify():
+                raise PotardError(
+                    f"The vectors in {self.library.folder} were not saved. Is the disk full? "
+                    "The passages are kept, and the same command finishes the job."
+                )
         report.passages = len(self.library)
         return report
+
+
+@contextmanager
+def _noting(report: IndexReport) -> Iterator[None]:
+    """One bad source is named, and the rest go on."""
+    try:
+        yield
+    except PotardError as error:
+        report.errors.append(str(error))
+
+
+def _digest(path: Path, categories: Collection[str]) -> str:
+    """A hash of the file, then the filter that it is read with."""
+    try:
+        str(path).encode()
+        with path.open("rb") as file:
+            return " ".join([hashlib.file_digest(file, "sha256").hexdigest(), *sorted(categories)])
+    except UnicodeError:
+        raise PotardError(f"{str(path)!a}: its name is not UTF-8. Rename it.") from None
+    except OSError as error:
+        raise PotardError(f"{path}: {error.strerror}.") from error
 
 
 def _within(paths: Iterable[str], roots: list[Path]) -> list[str]:
@@ -119,10 +172,10 @@ def _documents(roots: list[Path], report: IndexReport) -> Iterator[Path]:
             yield root
             continue
         for path in sorted(root.rglob("*")):
-            is_hidden = any(part.startswith(".") for part in path.relative_to(root).parts)
+            is_hidden = any(part.startswith((".", "~$")) for part in path.relative_to(root).parts)
             if is_hidden or not path.is_file():
                 continue
-            if is_readable(path):
+            if kind_of(path) in KINDS:
                 yield path.resolve()
             else:
                 report.skipped.append(str(path))

@@ -2,38 +2,37 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 from haystack import Document, Pipeline, component
 from haystack.components.preprocessors import RecursiveDocumentSplitter
 from more_itertools import constrained_batches
 
+from potard.documents.blocks import Section
 from potard.errors import PotardError
 from potard.stores.library import Passage
-from potard.tools.indexing.readers import read_sections
 
 PASSAGE_CHARACTERS = 800
 _TITLE_CHARACTERS = 150
 _BATCH_CHARACTERS = 1_000_000
-# Control characters, soft hyphens and broken surrogates: none is part of what a reader sees.
-_INVISIBLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f\xad\u200b\ufeff\ud800-\udfff]")
+# Control characters, soft hyphens, pictures and broken surrogates: none is text that shows.
+_INVISIBLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f\xad\u200b\ufeff\ufffc\ud800-\udfff]")
 
 
-def read_passages(path: Path) -> Iterator[Passage]:
+def make_passages(source: str, sections: Iterable[Section]) -> Iterator[Passage]:
     """Stream a file's passages. Haystack's own converters would skip a bad file in silence."""
     found = False
-    for sections in constrained_batches(
-        read_sections(path), _BATCH_CHARACTERS, get_len=lambda s: len(s.text) + 1, strict=False
+    for batch in constrained_batches(
+        sections, _BATCH_CHARACTERS, get_len=lambda s: len(s.text) + 1, strict=False
     ):
-        for document in _pipeline().run({"sections": list(sections)})["split"]["documents"]:
+        for document in _pipeline().run({"sections": list(batch)})["split"]["documents"]:
             if text := document.content.strip():
                 found = True
-                yield Passage(str(path), document.meta["page"], document.meta["title"], text)
+                yield Passage(source, document.meta["page"], document.meta["title"], text)
     if not found:
-        raise PotardError(f"{path} has no text. If it is a scan, run it through OCR first.")
+        raise PotardError(f"{source} has no text. If it is a scan, run it through OCR first.")
 
 
 @cache
@@ -54,7 +53,7 @@ def _pipeline() -> Pipeline:
 @component
 class _Converter:
     @component.output_types(documents=list[Document])
-    def run(self, sections: list[Passage]) -> dict[str, list[Document]]:
+    def run(self, sections: list[Section]) -> dict[str, list[Document]]:
         documents = [
             Document(id=str(n), content=s.text, meta={"page": s.page, "title": s.title})
             for n, s in enumerate(sections)

@@ -1,99 +1,86 @@
-"""Reading each kind of file as a stream of sections."""
+"""Reading each kind of document as a stream of sections."""
 
-import io
 import json
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from more_itertools import constrained_batches
+
+from potard.documents.blocks import Section, sections
+from potard.documents.markdown import markdown_blocks
+from potard.documents.packed import unpacked_name
+from potard.documents.pdf import pdf_blocks
+from potard.documents.plain import read_lines, read_text
 from potard.errors import PotardError
-from potard.stores.library import Passage
-from potard.text import MAX_TEXT_BYTES, READ_ERRORS, open_bytes, read_text
+from potard.progress import Progress, silent
 
-_HEADING = re.compile(r"^(#{1,6})[ \t]+(.+)$", re.MULTILINE)
+DUMP = ".xml"
+KINDS = (".pdf", ".docx", ".pptx", ".html", ".htm", ".md", ".markdown", ".txt", ".jsonl", DUMP)
 
-
-def is_readable(path: Path) -> bool:
-    return _kind(path) in _READERS
+_TEXT_CHARACTERS = 200_000
 
 
-def read_sections(path: Path) -> Iterator[Passage]:
+def kind_of(path: Path) -> str:
+    suffix = unpacked_name(path).suffix.lower()
+    return DUMP if suffix.startswith(".xml-p") else suffix  # Wikipedia's dumps come in parts.
+
+
+def read_sections(
+    path: Path, categories: Collection[str] = (), progress: Progress = silent
+) -> Iterator[Section]:
     """A file's pages, headed sections or records, not yet cut to size."""
-    if not is_readable(path):
-        raise PotardError(
-            f"{path}: not a kind of document that Potard reads ({' '.join(_READERS)})."
-        )
-    try:
-        yield from _READERS[_kind(path)](path)
-    except READ_ERRORS as error:
-        raise PotardError(f"{path}: {error}.") from error
+    name = unpacked_name(path).stem.replace("_", " ")
+    match kind_of(path):
+        case ".txt":
+            return _text(path, name, progress)
+        case ".jsonl":
+            return _json_lines(path, progress)
+        case ".md" | ".markdown":
+            return sections(markdown_blocks(read_text(path)), name)
+        case ".pdf":
+            return sections(pdf_blocks(path), name)
+        case ".html" | ".htm":
+            from potard.documents.html import html_blocks
+
+            return sections(html_blocks(read_text(path)), name)
+        case ".docx":
+            from potard.documents.word import word_blocks
+
+            return sections(word_blocks(path), name)
+        case ".pptx":
+            from potard.documents.slides import slide_sections
+
+            return slide_sections(path, name)
+        case ".xml":
+            from potard.documents.wiki_dump import dump_sections
+
+            return dump_sections(path, categories, progress)
+    raise PotardError(f"{path}: not a kind of document that Potard reads ({' '.join(KINDS)}).")
 
 
-def _kind(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+def _text(path: Path, name: str, progress: Progress) -> Iterator[Section]:
+    """Form feeds, if there are any, part the pages."""
+    page = None
+    for lines in constrained_batches(read_lines(path, progress), _TEXT_CHARACTERS, strict=False):
+        *ended, rest = "".join(lines).split("\f")
+        for text in ended:
+            yield Section(page or 1, name, text)
+            page = (page or 1) + 1
+        yield Section(page, name, rest)
 
 
-def _name(path: Path) -> str:
-    return re.sub(r"(?i)\.\w+(\.gz)?$", "", path.name).replace("_", " ")
-
-
-def _text(path: Path) -> Iterator[Passage]:
-    pages = read_text(path).split("\f")
-    for number, page in enumerate(pages, 1):
-        yield Passage(str(path), number if len(pages) > 1 else None, _name(path), page)
-
-
-def _markdown(path: Path) -> Iterator[Passage]:
-    opening, *parts = _HEADING.split(read_text(path))
-    yield Passage(str(path), None, _name(path), opening)
-    trail: dict[int, str] = {}
-    for marks, heading, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-        trail = {level: trail[level] for level in trail if level < len(marks)}
-        trail[len(marks)] = heading.strip(" #")
-        yield Passage(
-            str(path), None, " › ".join(trail.values()), body if body.strip() else heading
-        )
-
-
-def _pdf(path: Path) -> Iterator[Passage]:
-    from pypdf import PdfReader
-
-    try:
-        with open_bytes(path) as file:
-            for number, page in enumerate(PdfReader(file).pages, 1):  # type: ignore[arg-type]
-                yield Passage(str(path), number, _name(path), page.extract_text())
-    except Exception as error:  # A damaged PDF raises anything from KeyError to pypdf's own.
-        raise PotardError(f"{path}: a locked or damaged PDF ({error}).") from error
-
-
-def _json_lines(path: Path) -> Iterator[Passage]:
-    with open_bytes(path) as file:
-        # Unlike other text, a corpus may be too large to hold, and JSON Lines is UTF-8.
-        lines = io.TextIOWrapper(file, encoding="utf-8-sig")  # type: ignore[type-var]
+def _json_lines(path: Path, progress: Progress) -> Iterator[Section]:
+    for number, line in enumerate(read_lines(path, progress), 1):
+        if not line.strip():
+            continue
         try:
-            for number, line in enumerate(iter(lambda: lines.readline(MAX_TEXT_BYTES), ""), 1):
-                if line.strip():
-                    yield _record(line, path, number)
-        except UnicodeDecodeError as error:
-            raise PotardError(f"{path}: JSON Lines must be saved as UTF-8.") from error
+            record = {name.strip().lower(): value for name, value in json.loads(line).items()}
+        except (ValueError, AttributeError, RecursionError):
+            record = {}
+        if not isinstance(text := record.get("text"), str):
+            raise PotardError(f'{path}, line {number}: expected a JSON object with a "text".')
+        yield Section(page_number(record.get("page")), str(record.get("title") or ""), text)
 
 
-def _record(line: str, path: Path, number: int) -> Passage:
-    try:
-        record = {name.strip().lower(): value for name, value in json.loads(line).items()}
-    except (ValueError, AttributeError, RecursionError):
-        record = {}
-    text, page = record.get("text"), record.get("page")
-    if not isinstance(text, str):
-        raise PotardError(f'{path}, line {number}: expected a JSON object with a "text".')
-    is_page = isinstance(page, int) and 0 <= page < 10**9
-    return Passage(str(path), page if is_page else None, str(record.get("title") or ""), text)
-
-
-_READERS: dict[str, Callable[[Path], Iterator[Passage]]] = {
-    ".txt": _text,
-    ".md": _markdown,
-    ".markdown": _markdown,
-    ".pdf": _pdf,
-    ".jsonl": _json_lines,
-}
+def page_number(value: object) -> int | None:
+    return value if isinstance(value, int) and 0 <= value < 10**9 else None

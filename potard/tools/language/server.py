@@ -7,18 +7,13 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import httpx
-from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
-from urllib3.exceptions import InvalidHeader
-from urllib3.util import Retry
 
+from potard import web
 from potard.config import Settings
 from potard.errors import PotardError, QuestionError
 from potard.tools.language.remote import ALTERNATIVES, Completion, RemoteModel
 
 API_KEY_VARIABLE = "POTARD_API_KEY"
-_LONGEST_WAIT = 120
-_PASSING = {408, 409, 429, 500, 502, 503, 504}
-_LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 # Thinking must be off, each server has its own switch, and some refuse a field that they lack.
 # A server is told by the owner that it lists for its models.
 _OLLAMA = "library"
@@ -39,7 +34,7 @@ class ServerModel(RemoteModel):
             base_url=url if urlsplit(url).path else f"{url}/v1",
             headers={"Authorization": f"Bearer {self._key}"} if self._key else {},
             timeout=settings.server.timeout,
-            trust_env=urlsplit(url).hostname not in _LOOPBACK,  # No proxy for this machine.
+            trust_env=not web.is_local(url),  # No proxy for this machine.
         )
         served = self._served(settings.model)
         self._model = served["id"]
@@ -87,15 +82,9 @@ class ServerModel(RemoteModel):
             raise QuestionError(f"{self._name} sent no chat completion.") from error
 
     def _request(self, method: str, path: str, body: object = None) -> Any:
-        retrying = Retrying(
-            retry=retry_if_exception(_may_pass),
-            stop=stop_after_attempt(1 + self._retries),
-            wait=_delay,
-            reraise=True,
-        )
         try:
-            response = retrying(
-                lambda: self._client.request(method, path, json=body).raise_for_status()
+            response = web.retried(
+                lambda: self._client.request(method, path, json=body), self._retries
             )
             return response.json()
         except httpx.HTTPStatusError as error:
@@ -118,26 +107,6 @@ class ServerModel(RemoteModel):
         if response.status_code in {401, 403}:
             return PotardError(f"{message}. Set its key in {API_KEY_VARIABLE}.")
         return PotardError(message) if response.status_code == 404 else QuestionError(message)
-
-
-def _may_pass(error: BaseException) -> bool:
-    if isinstance(error, httpx.HTTPStatusError):
-        return error.response.status_code in _PASSING and _asked_delay(error) <= _LONGEST_WAIT
-    return isinstance(error, httpx.TransportError)
-
-
-def _delay(state: RetryCallState) -> float:
-    error = state.outcome.exception() if state.outcome else None
-    return _asked_delay(error) or 0.25 * 2.0**state.attempt_number
-
-
-def _asked_delay(error: BaseException | None) -> float:
-    if not isinstance(error, httpx.HTTPStatusError):
-        return 0
-    try:
-        return Retry().parse_retry_after(error.response.headers.get("Retry-After", "0"))
-    except InvalidHeader:
-        return 0
 
 
 def _fingerprint(served: dict[str, Any]) -> str:

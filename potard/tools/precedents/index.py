@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from potard.exams.claims import Claims
+from potard.exams.identity import identity
 from potard.exams.question import Question
 from potard.files import write_atomically
 from potard.records import Citation, Detection
-from potard.stores.precedents import Precedent, Precedents, identity
+from potard.stores.precedents import Precedent, Precedents
 from potard.stores.terms import terms
 from potard.tools.embedding.static import StaticEmbedder
 from potard.tools.precedents.statement import Statement

@@ -1,0 +1,1 @@
+"""Getting text out of files, for the library and for exams."""

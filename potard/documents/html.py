@@ -1,0 +1,99 @@
+"""The text of HTML."""
+
+import re
+from collections.abc import Mapping
+
+from lxml import etree
+
+from potard.documents.blocks import PICTURE, Block, shown
+from potard.text import tidy
+
+_HIDDEN = {"title", "script", "style", "template", "noscript", "nav", "svg", "select", "button"}
+_CELLS = {"td", "th"}
+_STRONG = {"b", "strong", "u", "mark"}
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_BLOCKS = {
+    *_HEADINGS,
+    *("p", "div", "li", "dt", "dd", "pre", "blockquote", "caption", "figcaption", "hr", "br"),
+    *("table", "section", "article", "header", "footer", "aside", "details", "summary", "body"),
+}
+_TAG = re.compile(rf"</?(?:{'|'.join({*_BLOCKS, *_STRONG})}|i|em|su[bp]|span|img|a)\b[^<>]*>", re.I)
+# Flattened, 10<sup>3</sup> would read as 103.
+_EXPONENT = re.compile(r"[-−–+]?\d*[-−+]?")
+_RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
+
+
+def has_tags(text: str) -> bool:
+    return _TAG.search(text) is not None
+
+
+def html_blocks(markup: str) -> list[Block]:
+    # With a target, lxml builds no tree: no depth of nesting can exhaust the stack.
+    parser = etree.HTMLParser(target=_Reader(), huge_tree=True)
+    parser.feed(markup or " ")
+    blocks: list[Block] = parser.close()
+    return blocks
+
+
+def html_text(markup: str) -> str:
+    """A field of a question bank."""
+    if "<" not in markup and "&" not in markup:
+        return " ".join(markup.split())
+    return tidy(shown("\n".join(block.text for block in html_blocks(markup))))
+
+
+def raised(text: str) -> str:
+    """An exponent or a charge in superscript characters. Other text is left as it is."""
+    return text.translate(_RAISED) if _EXPONENT.fullmatch(text) else text
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self._blocks: list[Block] = []
+        self._pieces: list[str] = []
+        self._strong_characters = 0
+        self._open: list[str | None] = []
+        self._depths = dict.fromkeys(["hidden", "strong", "sup", "pre", "cell", None], 0)
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if tag in _CELLS:
+            self._pieces.append("\t")
+        elif tag == "img" and not self._depths["hidden"]:
+            self._pieces.append(PICTURE)
+        elif tag in _BLOCKS or tag == "tr":
+            self._part(tag, level=0)
+        self._open.append(_effect(tag, attributes))
+        self._depths[self._open[-1]] += 1
+
+    def end(self, tag: str) -> None:
+        self._depths[self._open.pop()] -= 1
+        if tag in _BLOCKS or tag == "tr":
+            self._part(tag, _HEADINGS.get(tag, 0))
+
+    def data(self, text: str) -> None:
+        if not self._depths["hidden"]:
+            text = text if self._depths["pre"] else re.sub(r"[ \r\n]+", " ", text)
+            self._pieces.append(raised(text) if self._depths["sup"] else text)
+            self._strong_characters += len(text.strip()) if self._depths["strong"] else 0
+
+    def close(self) -> list[Block]:
+        self._part("tr", level=0)
+        return self._blocks
+
+    def _part(self, tag: str, level: int) -> None:
+        if self._depths["cell"] and tag != "tr":
+            self._pieces.append(" ")
+            return
+        if text := re.sub(r" *\t[ \t]*", "\t", "".join(self._pieces)).strip():
+            # An option's label, of three characters, is often left out of the bold.
+            strong = self._strong_characters >= max(0.8 * (len(text) - 4), 1)
+            self._blocks.append(Block(text, level=level, strong=strong))
+        self._pieces, self._strong_characters = [], 0
+
+
+def _effect(tag: str, attributes: Mapping[str, str]) -> str | None:
+    if tag in _HIDDEN or "hidden" in attributes:
+        return "hidden"
+    if tag in _STRONG or "background-color" in attributes.get("style", ""):
+        return "strong"
+    return "cell" if tag in _CELLS else tag if tag in {"sup", "pre"} else None

@@ -1,0 +1,77 @@
+"""The pages of a PDF. Run as a program, it prints them as JSON Lines."""
+
+import json
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from potard.documents.blocks import Block
+from potard.documents.packed import random_access
+from potard.errors import PotardError
+
+_MAX_MEMORY_BYTES = 2_000_000_000
+_MAX_PAGE_SECONDS = 20
+
+
+def pdf_blocks(path: Path) -> Iterator[Block]:
+    """In a process of its own: PDFium is native code, with no limits and no thread safety."""
+    command = [sys.executable, "-P", "-m", __name__, str(path)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        for number, line in enumerate(process.stdout or (), 1):
+            if not line.endswith(b"\n"):
+                break
+            if "error" in (page := json.loads(line)):
+                raise PotardError(page["error"])
+            yield Block(page["text"], number)
+    if process.returncode:
+        raise PotardError(
+            f"{path}: a damaged PDF, or one that takes over {_MAX_MEMORY_BYTES // 10**9} GB "
+            f"of memory or {_MAX_PAGE_SECONDS} s for a page."
+        )
+
+
+def _pages(path: Path) -> Iterator[str]:
+    import pypdfium2
+
+    try:
+        for page in pypdfium2.PdfDocument(random_access(path)):
+            _allow(_MAX_PAGE_SECONDS)
+            text = page.get_textpage().get_text_range()
+            page.close()
+            _allow(0)  # Printing may wait on the parent for any time.
+            # PDFium joins a word that a line's end split, and marks where its hyphen was.
+            yield text.replace("\r\n", "\n").replace("\ufffe", "-").replace("\x02", "-")
+    except pypdfium2.PdfiumError as error:
+        if error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD:
+            raise PotardError(f"{path} is locked. Save a copy without its password.") from error
+        raise PotardError(f"{path}: a damaged PDF.") from error
+
+
+def _allow(seconds: int) -> None:
+    if sys.platform != "win32":
+        signal.alarm(seconds)
+
+
+def _limit_memory() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_AS)
+        if not 0 <= soft <= _MAX_MEMORY_BYTES:
+            resource.setrlimit(resource.RLIMIT_AS, (_MAX_MEMORY_BYTES, hard))
+
+
+def _print_pages(path: Path) -> None:
+    _limit_memory()
+    _allow(_MAX_PAGE_SECONDS)
+    try:
+        for text in _pages(path):
+            print(json.dumps({"text": text}))
+    except PotardError as error:
+        print(json.dumps({"error": str(error)}))
+
+
+if __name__ == "__main__":
+    _print_pages(Path(sys.argv[1]))

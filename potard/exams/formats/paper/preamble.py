@@ -1,0 +1,126 @@
+"""What the text between questions says of those that follow: a shared case, or a rule."""
+
+import re
+import sys
+from dataclasses import dataclass
+from itertools import dropwhile
+
+from potard.exams.formats.paper import marks
+from potard.exams.formats.paper.lead import Lead, unwrapped
+from potard.exams.wording import Count, stated_count
+from potard.text import fold
+
+_ONE = re.compile(
+    r"\b(?:une?|1) seule? (?:bonne )?(?:reponse|proposition)|\b(?:reponse|choix) (?:unique|simple)"
+    r"|\bonly one (?:correct |right )?(?:answer|option)|\b(?:single|one) best answer"
+)
+_SEVERAL = re.compile(
+    r"\bplusieurs (?:bonnes )?(?:reponses|propositions)|\b(?:reponses|choix) multiples?"
+    r"|\bone or more\b|\ball that apply|\bmore than one"
+)
+_RULE = re.compile(
+    r"\b(?:consignes?|instructions?|bareme|calculatrices?|cochez|noircissez|epreuve|qcms?"
+    r"|questions?|candidat)\b|^duree|\btemps conseille"
+)
+_COUNTS = {
+    "deux": 2,
+    "trois": 3,
+    "quatre": 4,
+    "cinq": 5,
+    "two": 2,
+    "three": 3,
+    "four": 4,
+    "five": 5,
+}
+_NEXT = re.compile(
+    rf"\b(?:aux|les|next|following) (\d|{'|'.join(_COUNTS)}) (?:prochaine?s )?(?:questions|qcm)"
+)
+_REFERS_BACK = re.compile(
+    r"\b(?:ce|cet|cette|this) (?:meme |same )?(?:patiente?|malade|enfant|homme|femme|cas|tableau"
+    r"|contexte|man|woman|child|case)\b|\b(?:l[ae]|the|du|votre) patiente?\b|\bchez (?:lui|elle)\b"
+)
+_SENTENCE = re.compile(r"(?<=[.:)])\s+(?=[A-ZÀ-Ý])")
+_UNTIL_FURTHER_NOTICE = sys.maxsize
+
+
+@dataclass
+class Setting:
+    """The case and the rule that hold at some point of a paper."""
+
+    case: str | None = None
+    case_left: int = 0
+    """How many more questions it covers. After them, it covers those that refer to it."""
+    single_left: int = 0
+
+    def follow(self, lead: Lead) -> None:
+        """Read the text above a question."""
+        if lines := [line for line in lead.preamble if line]:
+            self._follow_rule(fold(" ".join(lines)), _reach(lines, lead.number))
+            self._follow_case(lines, lead.number)
+        elif lead.number == 1:
+            self.case = None
+
+    def take(self, lead: Lead) -> tuple[str | None, bool | None]:
+        """The question's context, and whether it is declared to have one answer."""
+        if self.case and self.case_left <= 0 and not _REFERS_BACK.search(fold(lead.stem)):
+            self.case = None
+        single = self.single_left > 0 and (stated_count(lead.stem) or [Count.ONE])[0] is Count.ONE
+        self.case_left -= 1
+        self.single_left -= 1
+        return self.case, lead.single or single or None
+
+    def _follow_rule(self, text: str, reach: int | None) -> None:
+        if _SEVERAL.search(text):
+            self.single_left = 0
+        elif _ONE.search(text):
+            self.single_left = reach or _UNTIL_FURTHER_NOTICE
+
+    def _follow_case(self, lines: list[str], number: int | None) -> None:
+        headings = [n for n, line in enumerate(lines) if marks.CASE_HEADING.match(line)]
+        parts = [n for n, line in enumerate(lines) if marks.PART_HEADING.match(line)]
+        reach = _reach(lines, number)
+        if headings:
+            first, *rest = lines[headings[-1] :]
+            self.case = _story([marks.CASE_HEADING.sub("", first, count=1), *rest], is_case=True)
+            self.case_left = reach or _UNTIL_FURTHER_NOTICE
+            return
+        story = _story(lines[parts[-1] + 1 :] if parts else lines, is_case=bool(reach))
+        if story and self.case and self.case_left > 0 and not (parts or reach):
+            self.case += f"\n{story}"  # The case moves on between its questions.
+        elif story or parts or self.case_left <= 0:
+            self.case, self.case_left = story, reach or 1
+
+
+def _reach(lines: list[str], number: int | None) -> int | None:
+    """How many questions the text says that it is for."""
+    text = " ".join(lines)
+    if span := marks.RANGE.search(text):
+        return max(int(span[2]) - (number or int(span[1])) + 1, 1)
+    following = _NEXT.search(fold(text))
+    return (_COUNTS.get(following[1]) or int(following[1])) if following else None
+
+
+def _story(lines: list[str], *, is_case: bool) -> str | None:
+    """The text without its titles and its sentences about the exam itself."""
+    cued = map(_without_range, lines)
+    kept = [line for line in cued if not (_RULE.search(fold(line)) and len(line) < 50)]
+    body = list(dropwhile(lambda line: not is_case and _is_title(line), kept))
+    sentences = [s for s in _SENTENCE.split(unwrapped(body)) if not _is_rule(fold(s))]
+    story = " ".join(sentences).strip()
+    return story if story and (is_case or re.search(r"\.$|\. ", story + "\n", re.M)) else None
+
+
+def _without_range(line: str) -> str:
+    """ "Questions 3 à 5 : Un homme…" opens with a label, and not with a sentence."""
+    span = marks.RANGE.search(line)
+    if span is None or span.start() > 1 or re.match(r" ?[a-z]", line[span.end() :]):
+        return line
+    return line[span.end() :].lstrip(") :.–—-")
+
+
+def _is_title(line: str) -> bool:
+    return len(line) < 50 and "." not in line
+
+
+def _is_rule(sentence: str) -> bool:
+    return any(pattern.search(sentence) for pattern in (_RULE, _ONE, _SEVERAL))

@@ -1,0 +1,166 @@
+"""Exams as rows: CSV, TSV, a Markdown table or a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
+from statistics import mode
+
+from potard.errors import PotardError
+from potard.exams.formats.columns import Columns, columns_of
+from potard.exams.formats.entry import Item
+from potard.exams.question import LABELS, MAX_CHARACTERS, Exam, Labels, Skipped
+
+Row = tuple[int, list[str]]
+
+_SEPARATORS = "\t;,|"
+_OPENING_ROWS = 30
+# A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
+_KEY = re.compile(r"(?i)[a-j](?:(?:\W{0,2}| et | and )[a-j]){0,9}|\d(?:\W{1,2}\d){0,9}")
+
+
+def entries(text: str, source: str, *, is_named_table: bool) -> Iterator[Item] | None:
+    """None if the text is no table. Without a header, it takes a file's name or keys to be one."""
+    opening = text[: _OPENING_ROWS * MAX_CHARACTERS]
+    trials = {s: _opening_rows(opening, s) for s in _SEPARATORS if s in opening}
+    for separator, rows in trials.items():
+        if _header(rows):
+            return row_entries(split_rows(text, separator, source), f"{source}, row")
+    for separator, rows in trials.items():
+        if _unnamed_columns(rows) and (is_named_table or _is_regular(rows)):
+            return row_entries(split_rows(text, separator, source), f"{source}, row")
+    return None
+
+
+def no_table(source: str) -> PotardError:
+    return PotardError(
+        f"{source} has no header that Potard knows. Name its columns: question, A, B, C…, key."
+    )
+
+
+def row_entries(rows: Sequence[Row], place: str) -> Iterator[Item] | None:
+    """None if the rows have neither a header nor the shape of questions."""
+    opening = rows[:_OPENING_ROWS]
+    if found := _header(opening):
+        start, columns = found
+        body = (row for row in rows[start + 1 :] if row[1] != rows[start][1])
+        return (columns.item(f"{place} {number}", cells) for number, cells in body)
+    if unnamed := _unnamed_columns(opening):
+        return _unnamed_entries(rows, unnamed, place)
+    return None
+
+
+def split_rows(text: str, separator: str, source: str) -> list[Row]:
+    """The rows that hold something."""
+    rows: list[Row] = []
+    try:
+        rows.extend(_read(text, separator, strict=True))
+    except csv.Error as error:
+        if separator in ",;":
+            row = rows[-1][0] + 1 if rows else 1
+            raise PotardError(
+                f"{source}, row {row}: a stray quote, or a huge cell ({error})."
+            ) from None
+        # Many programs write tabs with no quoting at all: a quote there is only text.
+        lines = (line.split(separator) for line in text.split("\n"))
+        return list(cleaned(enumerate(lines, 1)))
+    return rows
+
+
+def cleaned(rows: Iterable[Row]) -> Iterator[Row]:
+    for number, raw in rows:
+        cells = [cell.strip() for cell in raw]
+        if "".join(cells).strip("-:"):  # Dashes alone underline a Markdown header.
+            yield number, [c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in cells]
+
+
+def _read(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
+    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
+    return cleaned(enumerate(rows, 1))
+
+
+def _opening_rows(text: str, separator: str) -> list[Row]:
+    rows: list[Row] = []
+    with suppress(csv.Error):
+        rows.extend(islice(_read(text, separator, strict=False), _OPENING_ROWS))
+    return rows
+
+
+def _header(rows: Sequence[Row]) -> tuple[int, Columns] | None:
+    for rank, (_, cells) in enumerate(rows):
+        columns = columns_of(tuple(cells[:100]))
+        if "stem" in columns.roles and columns.has_options:
+            return rank, columns
+    return None
+
+
+def _filled(cells: list[str]) -> list[int]:
+    return [n for n, cell in enumerate(cells) if cell]
+
+
+def _is_regular(rows: Sequence[Row]) -> bool:
+    return len(rows) > 1 and len({len(cells) for _, cells in rows}) == 1
+
+
+def _unnamed_columns(rows: Sequence[Row]) -> Columns | None:
+    """Perhaps an id, then the stem, the options and the key; in DEFT's files, then a count."""
+    full = [cells for _, cells in rows if len(_filled(cells)) > 3]
+    if 2 * len(full) < len(rows) or not full:
+        return None
+    first, last = (mode(_filled(cells)[end] for cells in full) for end in (0, -1))
+    full = [cells for cells in full if len(cells) > last]
+    if all(
+        cells[last] == str(len(re.findall(r"(?i)\b[a-j]\b", cells[last - 1]))) for cells in full
+    ):
+        last -= 1
+    keyed = [cells for cells in full if _KEY.fullmatch(cells[last]) or cells[last] in cells[:last]]
+    if 2 * len(keyed) < len(full):
+        return None
+    has_id = all(re.fullmatch(r"[\w.-]*\d[\w.-]*", cells[first][:100]) for cells in keyed)
+    roles = {"stem": first + has_id, "key": last} | ({"id": first} if has_id else {})
+    options = dict(zip(LABELS, range(first + has_id + 1, last), strict=False))
+    return Columns(roles, options, {}, []) if len(options) > 1 else None
+
+
+def _unnamed_entries(rows: Sequence[Row], columns: Columns, place: str) -> Iterator[Item]:
+    has_begun, key = False, columns.roles["key"]
+    for number, cells in rows:
+        written = "".join(cells[key : key + 1])
+        has_begun = has_begun or bool(
+            _KEY.fullmatch(written) or written in filter(None, cells[:key])
+        )
+        if has_begun:
+            yield columns.item(f"{place} {number}", cells)
+        elif len(_filled(cells)) > 3:
+            yield Skipped.of(f"{place} {number}", "taken for a header", " ".join(cells))
+
+
+def write_csv(exam: Exam, choices: Mapping[str, Labels] | None = None) -> Iterator[str]:
+    return (write_row(cells, ",") for cells in exam_rows(exam, choices))
+
+
+def exam_rows(exam: Exam, choices: Mapping[str, Labels] | None = None) -> Iterator[list[str]]:
+    """A header, then a row a question."""
+    last = max(label for question in exam.questions for label in question.options)
+    labels = LABELS[: LABELS.index(last) + 1]
+    marks = {"key": exam.keys} | ({} if choices is None else {"choice": choices})
+    flags = [f for f in ("single", "picture") if any(f in q.flags for q in exam.questions)]
+    yield ["id", "context", "stem", *labels, *marks, *flags]
+    for question in exam.questions:
+        yield [
+            *(question.id, question.context or "", question.stem),
+            *(question.options.get(label, "") for label in labels),
+            *("|".join(sorted(column.get(question.id, ()))) for column in marks.values()),
+            *(str(question.flags.get(flag, "")).lower() for flag in flags),
+        ]
+
+
+def write_row(cells: Iterable[str], separator: str) -> str:
+    line = io.StringIO()
+    csv.writer(line, delimiter=separator, lineterminator="\n").writerow(
+        "'" + cell if _FORMULA.match(cell) else cell for cell in cells
+    )
+    return line.getvalue()

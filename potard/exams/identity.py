@@ -1,0 +1,26 @@
+"""When two questions are the same."""
+
+import hashlib
+import re
+
+from potard.exams.question import Question
+from potard.text import fold
+
+
+def identity(question: Question) -> str:
+    """The same for a question retyped, with or without its case, or with its options reordered."""
+    return _digest(question.stem, *sorted(map(bare, question.options.values())))
+
+
+def case_identity(question: Question) -> str:
+    """Tells apart the same stem and options under different clinical cases."""
+    return _digest(identity(question), question.context or "")
+
+
+def bare(text: str) -> str:
+    """Without case, accents, spaces and the punctuation that changes no meaning."""
+    return re.sub(r"[^\w<>=+%.]|(?<!\d)\.|\.(?!\d)", "", fold(text).replace(",", "."))
+
+
+def _digest(*texts: str) -> str:
+    return hashlib.sha256(repr([*map(bare, texts)]).encode()).hexdigest()[:32]

@@ -1,0 +1,59 @@
+"""LangChain's document loaders as sources for the library."""
+
+import warnings
+from collections import defaultdict
+from difflib import get_close_matches
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from potard.documents.blocks import Section
+from potard.errors import PotardError
+from potard.tools.indexing.readers import page_number
+
+if TYPE_CHECKING:
+    from langchain_core.document_loaders import BaseLoader
+
+
+def community_loader(name: str, source: str) -> "BaseLoader":
+    """One of langchain-community's loaders, given its first argument."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # It announces that it is archived.
+            loaders = import_module("langchain_community.document_loaders")
+    except ImportError:
+        raise PotardError(
+            "--loader needs an extra. Install it: pip install '.[community]'"
+        ) from None
+    if name not in loaders.__all__:
+        near = ", ".join(get_close_matches(name, loaders.__all__)) or "CSVLoader"
+        raise PotardError(f'langchain-community has no loader "{name}". Try: {near}.')
+    try:
+        loader: BaseLoader = getattr(loaders, name)(source)
+    except Exception as error:  # Each loader has errors of its own.
+        raise PotardError(f"{name} cannot open {source}: {error}") from error
+    return loader
+
+
+def load(loader: "BaseLoader") -> dict[str, list[Section]]:
+    """A loader's documents, by the file or address that each came from."""
+    name, by_source = type(loader).__name__, defaultdict(list)
+    try:
+        for document in loader.lazy_load():
+            facts = document.metadata
+            # LangChain's loaders count pages from 0 under one name, and from 1 under the other.
+            rank, page = page_number(facts.get("page")), page_number(facts.get("page_number"))
+            section = Section(
+                page if rank is None else rank + 1,
+                str(facts.get("title") or ""),
+                document.page_content,
+            )
+            by_source[_resolved(str(facts.get("source") or name))].append(section)
+    except Exception as error:
+        raise PotardError(f"{name} failed: {error}") from error
+    if not by_source:
+        raise PotardError(f"{name} found no document.")
+    return by_source
+
+
+def _resolved(source: str) -> str:
+    return str(Path(source).resolve()) if Path(source).is_file() else source

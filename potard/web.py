@@ -1,0 +1,57 @@
+"""Requests that outlast a server's passing faults."""
+
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+import httpx
+from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
+from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry
+
+_LONGEST_WAIT = 120
+_PASSING = {408, 409, 429, 500, 502, 503, 504}
+_LOOPBACK = {"localhost", "127.0.0.1", "::1"}
+
+
+class BusyError(httpx.HTTPStatusError):
+    """A reply that asks to be tried again, whatever its status."""
+
+
+def is_local(url: str) -> bool:
+    return urlsplit(url).hostname in _LOOPBACK
+
+
+def retried(send: Callable[[], httpx.Response], retries: int, wait: float = 0.5) -> httpx.Response:
+    """Try again after the `Retry-After` that was asked for, or else after a wait that doubles."""
+
+    def delay(state: RetryCallState) -> float:
+        error = state.outcome.exception() if state.outcome else None
+        return _asked_delay(error) or wait * 2.0 ** (state.attempt_number - 1)
+
+    retrying = Retrying(
+        retry=retry_if_exception(_may_pass),
+        stop=stop_after_attempt(1 + retries),
+        wait=delay,
+        reraise=True,
+    )
+    return retrying(lambda: send().raise_for_status())
+
+
+def cause(error: Exception) -> str:
+    return str(error).partition("\n")[0] or type(error).__name__
+
+
+def _may_pass(error: BaseException) -> bool:
+    if isinstance(error, httpx.HTTPStatusError):
+        is_passing = isinstance(error, BusyError) or error.response.status_code in _PASSING
+        return is_passing and _asked_delay(error) <= _LONGEST_WAIT
+    return isinstance(error, httpx.TransportError)
+
+
+def _asked_delay(error: BaseException | None) -> float:
+    if not isinstance(error, httpx.HTTPStatusError):
+        return 0
+    try:
+        return Retry().parse_retry_after(error.response.headers.get("Retry-After", "0"))
+    except InvalidHeader:
+        return 0
