@@ -10,7 +10,10 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 
 def tidy(text: str) -> str:
     """Composed accents and single plain spaces. Line breaks are kept."""
-    lines = (" ".join(line.split()) for line in unicodedata.normalize("NFC", text).splitlines())
+    text = unicodedata.normalize("NFC", text)
+    if text.isprintable() and "  " not in text:  # As nearly all text is.
+        return text.strip()
+    lines = (" ".join(line.split()) for line in text.splitlines())
     return "\n".join(filter(None, lines))
 
 

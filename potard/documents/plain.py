@@ -25,9 +25,9 @@ def decode(data: bytes, source: str) -> str:
     # By rank, and not by the library's guess, which takes some valid UTF-8 for Windows-1252.
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
     match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if match is None or "\0" in (text := str(match))[:1000]:
+    if match is None or 20 * (text := str(match)).count("\0") > len(text):
         raise PotardError(f"{source} is not text in UTF-8, UTF-16 or Windows-1252.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_lines(path: Path, progress: Progress = silent) -> Iterator[str]:

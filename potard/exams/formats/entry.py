@@ -36,7 +36,7 @@ class Entry:
                 )
             given["options"] = dict(zip(LABELS, options, strict=False))
         try:
-            question = Question.model_validate({"id": default_id} | given)
+            question = Question.model_validate({"id": default_id, "stem": ""} | given)
         except ValidationError as error:
             raise PotardError(f"{self.place}: {explain(error)}.") from error
         return (
