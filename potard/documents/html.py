@@ -8,7 +8,7 @@ from lxml import etree
 from potard.documents.blocks import PICTURE, Block, shown
 from potard.text import tidy
 
-_HIDDEN = {"title", "script", "style", "template", "noscript", "nav", "svg", "select", "button"}
+_HIDDEN = {"title", "script", "style", "template", "noscript", "nav", "svg", "select", "annotation"}
 _CELLS = {"td", "th"}
 _STRONG = {"b", "strong", "u", "mark"}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -44,20 +44,23 @@ def html_text(markup: str) -> str:
 
 def raised(text: str) -> str:
     """An exponent or a charge in superscript characters. Other text is left as it is."""
-    return text.translate(_RAISED) if _EXPONENT.fullmatch(text) else text
+    if _EXPONENT.fullmatch(text.strip()):
+        return text.translate(_RAISED)
+    return re.sub(r"^ ?([-−–+]?\d+[.,/]\d+)(?= ?$)", r"^(\1)", text)
 
 
 class _Reader:
     def __init__(self) -> None:
         self._blocks: list[Block] = []
         self._pieces: list[str] = []
-        self._strong_characters = 0
+        self._strong_characters = self._cells = 0
         self._open: list[str | None] = []
-        self._depths = dict.fromkeys(["hidden", "strong", "sup", "pre", "cell", None], 0)
+        self._depths = dict.fromkeys(["hidden", "strong", "sup", "pre", "cell", "heading", None], 0)
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if tag in _CELLS:
-            self._pieces.append("\t")
+            self._pieces.append("\t" * bool(self._cells))
+            self._cells += 1
         elif tag == "img" and not self._depths["hidden"]:
             self._pieces.append(PICTURE)
         elif tag in _BLOCKS or tag == "tr":
@@ -72,7 +75,7 @@ class _Reader:
 
     def data(self, text: str) -> None:
         if not self._depths["hidden"]:
-            text = text if self._depths["pre"] else re.sub(r"[ \r\n]+", " ", text)
+            text = text if self._depths["pre"] else re.sub(r"[ \t\r\n]+", " ", text)
             self._pieces.append(raised(text) if self._depths["sup"] else text)
             self._strong_characters += len(text.strip()) if self._depths["strong"] else 0
 
@@ -81,19 +84,22 @@ class _Reader:
         return self._blocks
 
     def _part(self, tag: str, level: int) -> None:
-        if self._depths["cell"] and tag != "tr":
+        is_in_heading = self._depths["heading"] and tag not in _HEADINGS
+        if is_in_heading or (self._depths["cell"] and tag != "tr"):
             self._pieces.append(" ")
             return
-        if text := re.sub(r" *\t[ \t]*", "\t", "".join(self._pieces)).strip():
+        if text := "\t".join(cell.strip() for cell in "".join(self._pieces).split("\t")).rstrip():
             # An option's label, of three characters, is often left out of the bold.
             strong = self._strong_characters >= max(0.8 * (len(text) - 4), 1)
             self._blocks.append(Block(text, level=level, strong=strong))
-        self._pieces, self._strong_characters = [], 0
+        self._pieces, self._strong_characters, self._cells = [], 0, 0
 
 
 def _effect(tag: str, attributes: Mapping[str, str]) -> str | None:
-    if tag in _HIDDEN or "hidden" in attributes:
+    if tag in _HIDDEN or attributes.get("hidden") in {"", "hidden"}:
         return "hidden"
     if tag in _STRONG or "background-color" in attributes.get("style", ""):
         return "strong"
+    if tag in _HEADINGS:
+        return "heading"
     return "cell" if tag in _CELLS else tag if tag in {"sup", "pre"} else None

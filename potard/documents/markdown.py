@@ -5,12 +5,17 @@ from collections.abc import Iterator
 
 from potard.documents.blocks import Block
 
-_HEADING = re.compile(r"^(#{1,6})[ \t]+(.+)$", re.MULTILINE)
+_HEADING = re.compile(r"(#{1,6})[ \t]+(.+)")
 
 
 def markdown_blocks(text: str) -> Iterator[Block]:
-    opening, *parts = _HEADING.split(text)
-    yield Block(opening)
-    for marks, heading, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-        yield Block(heading.strip(" #"), level=len(marks))
-        yield Block(body)
+    is_code, paragraph = False, list[str]()
+    for line in text.split("\n"):
+        is_code ^= line.startswith(("```", "~~~"))
+        if not is_code and (heading := _HEADING.fullmatch(line)):
+            yield Block("\n".join(paragraph))
+            yield Block(re.sub(r" #+$", "", heading[2].strip()), level=len(heading[1]))
+            paragraph = []
+        else:
+            paragraph.append(line)
+    yield Block("\n".join(paragraph))

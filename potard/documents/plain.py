@@ -27,6 +27,8 @@ def decode(data: bytes, source: str) -> str:
     match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or 20 * (text := str(match)).count("\0") > len(text):
         raise PotardError(f"{source} is not text in UTF-8, UTF-16 or Windows-1252.")
+    if match.encoding == "cp1252" and "Ã©" in text:
+        raise PotardError(f"{source} mixes UTF-8 and another encoding. Save it again as UTF-8.")
     return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -1,5 +1,6 @@
 """The articles of a MediaWiki XML dump."""
 
+import logging
 from collections.abc import Collection, Iterator
 from functools import partial
 from pathlib import Path
@@ -10,19 +11,26 @@ from potard.documents.packed import open_bytes
 from potard.errors import PotardError
 from potard.progress import Progress
 
+log = logging.getLogger(__name__)
+
 # Old dumps tell a page's namespace only by its title, and may list none but the English names.
 _FRENCH_NAMESPACES = {"Catégorie", "Fichier", "Modèle", "Portail", "Projet", "Wikipédia", "Aide"}
 
 
 def dump_sections(path: Path, categories: Collection[str], progress: Progress) -> Iterator[Section]:
     """Of every article, or of those directly in one of `categories`."""
-    wanted, is_found = set(map(wikitext.category_name, categories)), False
+    wanted = {wikitext.category_name(written): written for written in categories}
+    absent = set(wanted)
     for title, markup in _articles(path, progress):
-        if not wanted or wanted & wikitext.categories(markup):
-            is_found = True
+        own = wikitext.categories(markup) if wanted else set()
+        if not wanted or own & wanted.keys():
+            absent -= own
             yield from wikitext.article_sections(title, markup)
-    if wanted and not is_found:
-        raise PotardError(f"{path} has no article in: {', '.join(categories)}.")
+    if absent:
+        message = f"{path} has no article in: {', '.join(wanted[name] for name in sorted(absent))}."
+        if absent == wanted.keys():
+            raise PotardError(message)
+        log.warning(message)
 
 
 def _articles(path: Path, progress: Progress) -> Iterator[tuple[str, str]]:

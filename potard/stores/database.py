@@ -16,7 +16,7 @@ class Database:
 
     def __init__(self, path: Path, schema: str, version: int) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
-        self._name = path.name
+        self._path = path
         self._lock = RLock()
         self._connection = sqlite3.connect(path, timeout=60, check_same_thread=False)
         try:
@@ -40,8 +40,15 @@ class Database:
         with self._lock, self._connection:
             yield self._connection
 
+    @contextmanager
+    def long_transaction(self) -> Iterator[sqlite3.Connection]:
+        """On a connection of its own, so that other threads go on reading."""
+        with closing(sqlite3.connect(self._path, timeout=60)) as connection, connection:
+            connection.execute("PRAGMA synchronous = NORMAL")
+            yield connection
+
     def copy_to(self, folder: Path) -> None:
         """Write a consistent copy under the same name."""
         folder.mkdir(parents=True, exist_ok=True)
-        with self._lock, closing(sqlite3.connect(folder / self._name)) as copy:
+        with self._lock, closing(sqlite3.connect(folder / self._path.name)) as copy:
             self._connection.backup(copy)

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import httpx
@@ -11,6 +12,7 @@ from potard.errors import PotardError
 from potard.files import write_atomically
 
 _LARGEST = 100_000_000
+_RETRIES = 3
 
 
 @dataclass(frozen=True)
@@ -55,8 +57,9 @@ def fetch(data_set: DataSet, folder: Path, *names: str) -> list[Path]:
 def _download(url: str) -> bytes:
     content = bytearray()
     try:
-        with httpx.stream("GET", url, follow_redirects=True, timeout=60) as response:
-            for chunk in response.raise_for_status().iter_bytes():
+        with httpx.Client(follow_redirects=True, timeout=60) as client:
+            send = partial(client.send, client.build_request("GET", url), stream=True)
+            for chunk in web.retried(send, _RETRIES).iter_bytes():
                 content += chunk
                 if len(content) > _LARGEST:
                     break

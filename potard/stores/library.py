@@ -79,7 +79,7 @@ class Library:
 
     def put(self, path: str, digest: str, passages: Iterable[Passage]) -> int:
         """Replace a file's passages. If reading them fails midway, nothing changes."""
-        with self.database.transaction() as database:
+        with self.database.long_transaction() as database:
             _delete(database, path)
             count = 0
             for passage in passages:

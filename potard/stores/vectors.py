@@ -6,11 +6,13 @@ from contextlib import contextmanager, nullcontext, suppress
 from threading import RLock
 from typing import TYPE_CHECKING
 
+import httpx
 import numpy as np
 from filelock import FileLock
 from more_itertools import chunked
 from numpy.typing import NDArray
 
+from potard import web
 from potard.errors import PotardError
 from potard.stores.library import Library
 
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 Vectors = NDArray[np.float32]
 
 _BATCH = 2000
+_SERVER_SECONDS = 60
 
 
 class VectorIndex:
@@ -113,7 +116,6 @@ class VectorIndex:
         """Embedded Chroma knows nothing of other processes. So they take turns, a call at a time,
         and each opens it again when another has written."""
         from chromadb.errors import ChromaError
-        from httpx import TransportError
 
         turn = nullcontext() if self._url else FileLock(self._library.folder / "chroma.lock")
         try:
@@ -127,12 +129,18 @@ class VectorIndex:
                     self._seen_state = uuid.uuid4().hex
                     self._library.note(vectors_state=self._seen_state)
                 yield self._client
-        except TransportError as error:
-            raise PotardError(f"The Chroma server at {self._url} stopped answering.") from error
         except ChromaError as error:
             raise PotardError(
                 f"Chroma failed ({error}). If the disk is full, make room and try again. "
                 "If not, rebuild its index with: potard index --rebuild"
+            ) from error
+        except Exception as error:
+            if not self._url:
+                raise
+            # For a server's bad reply, Chroma's client raises anything down to a bare Exception.
+            cause = web.cause(error)[:200]
+            raise PotardError(
+                f"The Chroma server at {self._url} does not answer ({cause})."
             ) from error
 
     def _open(self) -> "ClientAPI":
@@ -143,7 +151,12 @@ class VectorIndex:
         settings = Settings(anonymized_telemetry=False, _env_file=None)  # type: ignore[call-arg]
         if not self._url:
             return chromadb.PersistentClient(self._library.folder / "chroma", settings)
-        try:
-            return chromadb.HttpClient(self._url, settings=settings)
-        except ValueError as error:
-            raise PotardError(f"No Chroma server answers at {self._url}.") from error
+        # Chroma's client has no setting for a time-out, and would wait for ever.
+        httpx.get(
+            f"{self._url}/api/v2/heartbeat",
+            timeout=_SERVER_SECONDS,
+            trust_env=not web.is_local(self._url),
+        )
+        client = chromadb.HttpClient(self._url, settings=settings)
+        client._server._session.timeout = _SERVER_SECONDS  # type: ignore[attr-defined]
+        return client

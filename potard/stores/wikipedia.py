@@ -68,9 +68,10 @@ def download(
         mark = _resume(saved, target)
         with target.open("rb") as file:
             seen = {json.loads(line)["id"] for line in file}
-        remaining = [category for category in categories if category not in mark.finished]
-        total = limit or (sum(map(wiki.size, categories)) if remaining else 0)
-        for category in remaining:
+        is_done = set(categories) <= set(mark.finished)
+        sizes = {} if is_done else {category: wiki.size(category) for category in categories}
+        total = limit or sum(sizes.values())
+        for category in filter(sizes.get, categories):
             while category not in mark.finished and (limit is None or mark.articles < limit):
                 progress("Downloading articles", mark.articles, max(total, mark.articles))
                 articles, more = wiki.articles(category, mark.pending.get(category, {}))
@@ -124,7 +125,10 @@ class _Wiki(httpx.Client):
 
     def size(self, category: str) -> int:
         pages = self._query(prop="categoryinfo", titles=category).get("query", {}).get("pages")
-        size: int = (pages or [{}])[0].get("categoryinfo", {}).get("pages", 0)
+        try:
+            size = int(pages[0].get("categoryinfo", {}).get("pages", 0))
+        except (LookupError, TypeError, AttributeError, ValueError) as error:
+            raise self._nonsense() from error
         if not size:
             log.warning("%s has no article in %s.", self._api, category)
         return size
@@ -136,6 +140,8 @@ class _Wiki(httpx.Client):
         reply = self._query(**_ARTICLES | position, gcmtitle=category)
         if (more := reply.get("continue", {})) and more == position:
             raise PotardError(f"{self._api} keeps sending the same articles.")
+        if not (more or reply.get("batchcomplete")):
+            raise self._nonsense()
         try:
             # A page that comes without its content comes again, with it, in a later reply.
             return [
@@ -144,7 +150,10 @@ class _Wiki(httpx.Client):
                 for revision in page.get("revisions", [])[:1]
             ], more
         except (LookupError, TypeError, AttributeError) as error:
-            raise PotardError(f"{self._api} does not answer as a MediaWiki API does.") from error
+            raise self._nonsense() from error
+
+    def _nonsense(self) -> PotardError:
+        return PotardError(f"{self._api} does not answer as a MediaWiki API does.")
 
     def _query(self, **parameters: Any) -> dict[str, Any]:
         parameters |= {"action": "query", "format": "json", "formatversion": "2", "maxlag": "5"}
@@ -155,7 +164,7 @@ class _Wiki(httpx.Client):
                 f"{self._api} failed ({web.cause(error)}). The same command resumes."
             ) from error
         except (ValueError, TypeError) as error:
-            raise PotardError(f"{self._api} does not answer as a MediaWiki API does.") from error
+            raise self._nonsense() from error
         if "error" in reply:
             raise PotardError(f"{self._api} refused: {str(reply['error'])[:200]}")
         return reply

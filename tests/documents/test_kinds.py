@@ -30,6 +30,40 @@ def test_word_document_keeps_its_pages_headings_tables_and_exponents(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("inner", "shown"),
+    [
+        ('<w:r><w:sym w:font="Symbol" w:char="F06D"/></w:r>', "μ"),
+        ('<w:r><w:rPr><w:rFonts w:ascii="Symbol"/></w:rPr><w:t>m</w:t></w:r>', "μ"),
+        ("<w:r><w:noBreakHyphen/></w:r>", "-"),
+        ("<w:r><w:rPr><w:strike/></w:rPr><w:t>0</w:t></w:r>", ""),
+        ("<w:moveFrom><w:r><w:t>0</w:t></w:r></w:moveFrom>", ""),
+        (
+            "<m:oMath><m:f><m:num><m:t>a+b</m:t></m:num><m:den><m:t>c</m:t></m:den></m:f></m:oMath>",
+            "(a+b)/c",
+        ),
+    ],
+    ids=range(6),
+)
+def test_dose_in_a_word_document_reads_as_it_shows(tmp_path, inner, shown):
+    document = docx.Document()
+    runs = f"<w:r><w:t>Dose 50</w:t></w:r>{inner}<w:r><w:t>g</w:t></w:r>"
+    paragraph = docx.oxml.parse_xml(f"<w:p {docx.oxml.ns.nsdecls('w', 'm')}>{runs}</w:p>")
+    document.element.body.insert(0, paragraph)
+    document.save(tmp_path / "a.docx")
+    assert read(tmp_path / "a.docx") == [(None, "a", f"Dose 50{shown}g")]
+
+
+def test_french_word_heading_that_opens_a_page_is_known(tmp_path):
+    document = docx.Document()
+    document.styles["Heading 1"].style_id = "Titre1"
+    document.add_paragraph("Avant.")
+    document.add_heading("Fer", 1).paragraph_format.page_break_before = True
+    document.add_paragraph("Après.")
+    document.save(tmp_path / "a.docx")
+    assert read(tmp_path / "a.docx") == [(1, "a", "Avant."), (2, "Fer", "Après.")]
+
+
 def test_slides_keep_their_numbers_tables_groups_and_notes(tmp_path):
     deck = pptx.Presentation()
     deck.slides.add_slide(deck.slide_layouts[6])
@@ -46,11 +80,15 @@ def test_slides_keep_their_numbers_tables_groups_and_notes(tmp_path):
 
 def test_html_gives_what_a_reader_sees(tmp_path):
     (tmp_path / "page.html").write_text(
-        "<title>x</title><style>p {}</style><nav>Accueil</nav><h1>Le <i>fer</i></h1>"
+        "<title>x</title><style>p {}</style><nav>Accueil</nav><h1>Le<br><i>fer</i></h1>"
         "<p>Fe<sup>2+</sup> &amp;\n<b>H</b><sub>2</sub>O<script>x()</script><img src=a>"
-        "<p hidden>Secret<table><tr><td><p>Foie<td>1 g</table>" + "<div>" * 5000 + "Fin du cours"
+        "<p hidden>Secret<table><tr><td><p>Foie<td><td>1 g</table>"
+        + "<div>" * 5000
+        + "Fin du cours"
     )
-    assert read(tmp_path / "page.html") == [(None, "Le fer", "Fe²⁺ & H2O\nFoie\t1 g\nFin du cours")]
+    assert read(tmp_path / "page.html") == [
+        (None, "Le fer", "Fe²⁺ & H2O\nFoie\t\t1 g\nFin du cours")
+    ]
 
 
 def test_locked_pdf_is_named(tmp_path):
@@ -72,6 +110,11 @@ def test_valid_utf_8_is_never_taken_for_another_encoding(text):
     assert plain.decode(text.encode(), "") == text
 
 
+def test_file_of_two_encodings_is_refused():
+    with pytest.raises(PotardError, match="mixes UTF-8 and another"):
+        plain.decode("Il est éliminé. ".encode() + "Déjà".encode("cp1252"), "")
+
+
 def test_corpus_too_large_to_hold_is_streamed_line_by_line(tmp_path, monkeypatch):
     monkeypatch.setattr(plain, "_STREAMED_BYTES", 100)
     lines = [f"La phrase numéro {n} du corpus" for n in range(10_000)]
@@ -84,7 +127,7 @@ def test_corpus_too_large_to_hold_is_streamed_line_by_line(tmp_path, monkeypatch
 ASPIRIN = """{{Infobox|dose=1}}[[Fichier:a.png|vignette|Un [[comprimé]]]]
 L''''aspirine''' est un [[Anti-inflammatoire|AINS]]<ref>Un livre</ref>, à {{unité|2|mg|l|-1}}.
 == Effets ==
-* Elle fait saigner.
+* {{refnec|Elle fait saigner}} dès {{nb|3|000}} mg{{sfn|Un|2020}}.
 == Liens externes ==
 * [http://example.org Un site]
 {{Portail|chimie|pharmacie}}
@@ -112,7 +155,7 @@ def dump(tmp_path):
 def test_dump_gives_the_prose_of_its_articles(dump):
     assert read(dump) == [
         (None, "Aspirine", "L'aspirine est un AINS, à 2 mg l⁻¹."),
-        (None, "Aspirine › Effets", "Elle fait saigner."),
+        (None, "Aspirine › Effets", "Elle fait saigner dès 3 000 mg."),
         (None, "Lyon", "Une grande ville."),
     ]
 

@@ -1,6 +1,7 @@
 import gzip
 import json
 import sqlite3
+import threading
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from potard import Potard, PotardError
 from potard.files import sole_writer
 from potard.stores import vectors
 from tests.files import read_passages, write_pdf
-from tests.material import OPIOID
+from tests.material import OPIOID, serving
 
 
 @pytest.fixture
@@ -84,6 +85,38 @@ def test_only_changed_files_are_redone_and_nothing_old_remains(folder):
     )
     assert texts(potard) == ["New words.", "The same file."]
     assert len(nearest(potard)) == 2
+
+
+def test_deleted_file_is_forgotten_by_the_command_that_indexed_it(folder):
+    (folder / "a.jsonl").write_text('{"text": "Iron is a metal."}\n{"text": "\\ufffd"}')
+    potard = Potard(preset="quick")
+    assert potard.index(folder / "a.jsonl").passages == 1
+    (folder / "a.jsonl").unlink()
+    assert potard.index(folder / "a.jsonl").passages == 0
+
+
+def test_dump_keeps_its_categories_and_new_ones_add_to_them(folder):
+    pages = "".join(
+        f"<page><title>T</title><revision><text>{name} ici. [[Catégorie:{name}]]</text>"
+        "</revision></page>"
+        for name in ("Fer", "Zinc", "Lyon")
+    )
+    (folder / "wiki.xml").write_text(f"<mediawiki>{pages}</mediawiki>")
+    potard = Potard(preset="quick")
+    for categories in (["Fer"], ["Zinc"], []):
+        potard.index(folder, categories=categories)
+    assert texts(potard) == ["Fer ici.", "Zinc ici."]
+
+
+@pytest.mark.parametrize("reply", [(500, {}, b"oops"), (200, {}, b"<html>"), None], ids=str)
+def test_chroma_server_that_fails_or_stalls_is_named(folder, monkeypatch, reply):
+    monkeypatch.setattr(vectors, "_SERVER_SECONDS", 0.2)
+    (folder / "a.txt").write_text("Iron is a metal.")
+    over = threading.Event()
+    with serving(lambda *_: reply or (over.wait(), (200, {}, b""))[1]) as url:
+        with pytest.raises(PotardError, match=f"Chroma server at {url} does not answer"):
+            Potard(preset="quick", retrieval={"chroma": url}).index(folder)
+        over.set()
 
 
 def test_interrupted_indexing_resumes_where_it_stopped(folder, monkeypatch):

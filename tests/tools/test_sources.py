@@ -57,7 +57,7 @@ def test_download_names_its_user_only_if_asked_to(tmp_path, monkeypatch):
         wikipedia.download(url, ["Médecine"], tmp_path / "a", limit=1)
         monkeypatch.setenv("POTARD_CONTACT", "me@example.org")
         wikipedia.download(url, ["Médecine"], tmp_path / "b", limit=1)
-    assert [("@" in agent, agent[:7], lag) for agent, lag in seen] == [
+    assert [("@" in agent, agent[:7], lag) for agent, lag in dict.fromkeys(seen)] == [
         (False, "Potard/", "5"),
         (True, "Potard/", "5"),
     ]
@@ -68,9 +68,10 @@ def test_download_names_its_user_only_if_asked_to(tmp_path, monkeypatch):
     [
         ((200, {}, b"<html>"), "does not answer as a MediaWiki API"),
         ((200, {}, {"error": {"code": "badcontinue"}}), "badcontinue"),
+        ((200, {}, {}), "does not answer as a MediaWiki API"),
         ((403, {}, b""), "403"),
     ],
-    ids=range(3),
+    ids=range(4),
 )
 def test_failed_download_keeps_what_it_had_and_resumes(tmp_path, fault, cause):
     wiki = Wiki(CATEGORIES)

@@ -1,6 +1,7 @@
 """Keeping the library in step with the user's files."""
 
 import hashlib
+import logging
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -14,11 +15,13 @@ from potard.files import sole_writer
 from potard.progress import Progress, silent
 from potard.stores.library import Library
 from potard.stores.vectors import VectorIndex, Vectors
-from potard.tools.indexing.loaders import load
+from potard.tools.indexing import loaders
 from potard.tools.indexing.readers import DUMP, KINDS, kind_of, read_sections
 
 if TYPE_CHECKING:
     from langchain_core.document_loaders import BaseLoader
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -46,7 +49,7 @@ class Indexer:
     def add(
         self,
         paths: Iterable[Path],
-        loaders: Iterable["BaseLoader"] = (),
+        others: Iterable["BaseLoader"] = (),
         *,
         categories: Collection[str] = (),
         rebuild: bool = False,
@@ -54,23 +57,29 @@ class Indexer:
     ) -> IndexReport:
         """Index new and changed files, and forget those that have left the given folders."""
         roots = [path.expanduser().resolve() for path in paths]
-        if missing := [str(root) for root in roots if not root.exists()]:
-            raise PotardError(f"No such file or folder: {', '.join(missing)}")
         report = IndexReport()
         with sole_writer(self.library.folder):
-            self.vectors.clear() if rebuild else self.vectors.check()
             known = {file.path: file.digest for file in self.library.files()}
-            self._remove(
-                [path for path in _within(known, roots) if not Path(path).exists()], report
-            )
-            files = list(dict.fromkeys(_documents(roots, report)))
+            gone = [path for path in known if Path(path).is_absolute() and not Path(path).exists()]
+            unknown = [str(root) for root in roots if not (root.exists() or _within(gone, [root]))]
+            if unknown:
+                raise PotardError(f"No such file or folder: {', '.join(unknown)}")
+            self.vectors.clear() if rebuild else self.vectors.check()
+            self._remove(_within(gone, roots), report)
+            if elsewhere := sorted(set(gone).difference(report.removed)):
+                # They may be on a drive that is only unplugged.
+                log.warning(
+                    "Indexed files that are no longer there: %d, such as %s. "
+                    "To forget them: potard index --remove PATH",
+                    len(elsewhere),
+                    elsewhere[0],
+                )
+            files = list(dict.fromkeys(_documents(filter(Path.exists, roots), report)))
             for done, path in enumerate(files):
                 progress(f"Reading {path.name}", done, len(files))
                 with _noting(report):
-                    digest = _digest(path, categories if kind_of(path) == DUMP else ())
-                    sections = partial(read_sections, path, categories, progress)
-                    self._put(str(path), digest, sections, known, report)
-            for loader in loaders:
+                    self._read(path, categories, known, report, progress)
+            for loader in others:
                 progress(f"Running {type(loader).__name__}", 0, 0)
                 with _noting(report):
                     self._load(loader, known, report)
@@ -95,11 +104,24 @@ class Indexer:
             self.library.remove(path)
         report.removed += paths
 
+    def _read(
+        self,
+        path: Path,
+        categories: Collection[str],
+        known: dict[str, str],
+        report: IndexReport,
+        progress: Progress,
+    ) -> None:
+        """A dump's categories are kept after its hash, and new ones add to them."""
+        _, *earlier = known.get(str(path), "").split("\n")
+        wanted = sorted({*earlier, *categories}) if kind_of(path) == DUMP else []
+        digest = "\n".join([_hash(path), *wanted])
+        self._put(str(path), digest, partial(read_sections, path, wanted, progress), known, report)
+
     def _load(self, loader: "BaseLoader", known: dict[str, str], report: IndexReport) -> None:
-        for source, sections in load(loader).items():
-            digest = hashlib.sha256(ascii(sections).encode()).hexdigest()
+        for source, sections in loaders.load(loader).items():
             with _noting(report):
-                self._put(source, digest, sections.copy, known, report)
+                self._put(source, loaders.digest(sections), sections.copy, known, report)
 
     def _put(
         self,
@@ -150,12 +172,11 @@ def _noting(report: IndexReport) -> Iterator[None]:
         report.errors.append(str(error))
 
 
-def _digest(path: Path, categories: Collection[str]) -> str:
-    """A hash of the file, then the filter that it is read with."""
+def _hash(path: Path) -> str:
     try:
         str(path).encode()
         with path.open("rb") as file:
-            return " ".join([hashlib.file_digest(file, "sha256").hexdigest(), *sorted(categories)])
+            return hashlib.file_digest(file, "sha256").hexdigest()
     except UnicodeError:
         raise PotardError(f"{str(path)!a}: its name is not UTF-8. Rename it.") from None
     except OSError as error:
@@ -163,10 +184,11 @@ def _digest(path: Path, categories: Collection[str]) -> str:
 
 
 def _within(paths: Iterable[str], roots: list[Path]) -> list[str]:
-    return [path for path in paths if any(Path(path).is_relative_to(root) for root in roots)]
+    folders = set(roots)
+    return [path for path in paths if folders.intersection([Path(path), *Path(path).parents])]
 
 
-def _documents(roots: list[Path], report: IndexReport) -> Iterator[Path]:
+def _documents(roots: Iterable[Path], report: IndexReport) -> Iterator[Path]:
     for root in roots:
         if not root.is_dir():
             yield root

@@ -1,5 +1,6 @@
 """LangChain's document loaders as sources for the library."""
 
+import hashlib
 import warnings
 from collections import defaultdict
 from difflib import get_close_matches
@@ -47,12 +48,18 @@ def load(loader: "BaseLoader") -> dict[str, list[Section]]:
                 str(facts.get("title") or ""),
                 document.page_content,
             )
-            by_source[_resolved(str(facts.get("source") or name))].append(section)
+            by_source[_resolved(str(facts.get("source") or ""))].append(section)
     except Exception as error:
         raise PotardError(f"{name} failed: {error}") from error
     if not by_source:
         raise PotardError(f"{name} found no document.")
+    if nameless := by_source.pop("", None):  # Only their content tells them from another loader's.
+        by_source[f"{name}-{digest(nameless)[:8]}"] = nameless
     return by_source
+
+
+def digest(sections: list[Section]) -> str:
+    return hashlib.sha256(ascii(sections).encode()).hexdigest()
 
 
 def _resolved(source: str) -> str:

@@ -28,7 +28,7 @@ def make_passages(source: str, sections: Iterable[Section]) -> Iterator[Passage]
         sections, _BATCH_CHARACTERS, get_len=lambda s: len(s.text) + 1, strict=False
     ):
         for document in _pipeline().run({"sections": list(batch)})["split"]["documents"]:
-            if text := document.content.strip():
+            if any(map(str.isalnum, text := document.content.strip())):
                 found = True
                 yield Passage(source, document.meta["page"], document.meta["title"], text)
     if not found:
