@@ -1,7 +1,9 @@
 """The text of HTML."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import count
+from string import ascii_lowercase, ascii_uppercase
 
 from lxml import etree
 
@@ -10,6 +12,8 @@ from potard.text import tidy
 
 _HIDDEN = {"title", "script", "style", "template", "noscript", "nav", "svg", "select", "annotation"}
 _CELLS = {"td", "th"}
+_LISTS = {"ol", "ul"}
+_COUNTERS: dict[str, Iterable[str]] = {"": "", "a": ascii_lowercase, "A": ascii_uppercase}
 _STRONG = {"b", "strong", "u", "mark"}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {
@@ -54,6 +58,8 @@ class _Reader:
         self._blocks: list[Block] = []
         self._pieces: list[str] = []
         self._strong_characters = self._cells = 0
+        self._lists: list[Iterator[str]] = []
+        self._label = ""
         self._open: list[str | None] = []
         self._depths = dict.fromkeys(["hidden", "strong", "sup", "pre", "cell", "heading", None], 0)
 
@@ -65,10 +71,21 @@ class _Reader:
             self._pieces.append(PICTURE)
         elif tag in _BLOCKS or tag == "tr":
             self._part(tag, level=0)
+        self._count_item(tag, attributes)
         self._open.append(_effect(tag, attributes))
         self._depths[self._open[-1]] += 1
 
+    def _count_item(self, tag: str, attributes: Mapping[str, str]) -> None:
+        """An option such as "1+2" needs the numbers that a browser would add."""
+        if tag in _LISTS:
+            style = attributes.get("type", "1") if tag == "ol" else ""
+            self._lists.append(iter(_COUNTERS.get(style, map(str, count(1)))))
+        elif tag == "li" and self._lists and (label := next(self._lists[-1], "")):
+            self._label = f"{label}. "
+
     def end(self, tag: str) -> None:
+        if tag in _LISTS:
+            self._lists.pop()
         self._depths[self._open.pop()] -= 1
         if tag in _BLOCKS or tag == "tr":
             self._part(tag, _HEADINGS.get(tag, 0))
@@ -76,8 +93,13 @@ class _Reader:
     def data(self, text: str) -> None:
         if not self._depths["hidden"]:
             text = text if self._depths["pre"] else re.sub(r"[ \t\r\n]+", " ", text)
+            if self._label and text.strip():
+                text, self._label = self._label + text.lstrip(), ""
             self._pieces.append(raised(text) if self._depths["sup"] else text)
-            self._strong_characters += len(text.strip()) if self._depths["strong"] else 0
+            if self._depths["strong"]:
+                self._strong_characters += len(text.strip())
+            elif any(map(str.isalnum, text)):  # An option's label may be left out of the bold.
+                self._strong_characters = 0
 
     def close(self) -> list[Block]:
         self._part("tr", level=0)
@@ -89,8 +111,7 @@ class _Reader:
             self._pieces.append(" ")
             return
         if text := "\t".join(cell.strip() for cell in "".join(self._pieces).split("\t")).rstrip():
-            # An option's label, of three characters, is often left out of the bold.
-            strong = self._strong_characters >= max(0.8 * (len(text) - 4), 1)
+            strong = self._strong_characters >= max(0.7 * (len(text) - 4), 1)
             self._blocks.append(Block(text, level=level, strong=strong))
         self._pieces, self._strong_characters, self._cells = [], 0, 0
 

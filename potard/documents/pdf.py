@@ -1,6 +1,7 @@
 """The pages of a PDF. Run as a program, it prints them as JSON Lines."""
 
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -13,6 +14,9 @@ from potard.errors import PotardError
 
 _MAX_MEMORY_BYTES = 2_000_000_000
 _MAX_PAGE_SECONDS = 20
+# PDFium joins a line that ends in a hyphen to the next, even after "Gram-", and leaves this mark.
+_HYPHEN = re.compile("[\ufffe\x02]")
+_SPLIT_WORD = re.compile("[\ufffe\x02](?=[a-zà-ÿ]{2})")
 
 
 def pdf_blocks(path: Path) -> Iterator[Block]:
@@ -41,8 +45,7 @@ def _pages(path: Path) -> Iterator[str]:
             text = page.get_textpage().get_text_range()
             page.close()
             _allow(0)  # Printing may wait on the parent for any time.
-            # PDFium joins a word that a line's end split, and marks where its hyphen was.
-            yield text.replace("\r\n", "\n").replace("\ufffe", "-").replace("\x02", "-")
+            yield _HYPHEN.sub("-\n", _SPLIT_WORD.sub("-", text)).replace("\r\n", "\n")
     except pypdfium2.PdfiumError as error:
         if error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD:
             raise PotardError(f"{path} is locked. Save a copy without its password.") from error

@@ -22,7 +22,8 @@ _APPENDICES = re.compile(
 )
 # Within a sentence, a template is taken to show its unnamed arguments, unless it is a source's.
 _SOURCES = re.compile(
-    r"sfn|harv|.*(?:audio|prononciation)|cite|lien web|ouvrage|article|note|efn|ancre|ref(?!nec|erence )|r$|rp$"
+    r"sfn|harv|.*(?:audio|prononciation)"
+    r"|cite|lien web|ouvrage|article|note|efn|ancre|ref(?!nec|erence )|r$|rp$"
 )
 _BLOCKS = {
     "refnec",

@@ -46,6 +46,12 @@ def test_gift_is_read_and_its_other_items_are_named():
     assert exam.questions[0].single is None, "the single form follows from the key"
 
 
+@pytest.mark.parametrize("gap", [" ", "\n"])
+def test_gift_equals_sign_left_unescaped_is_text(gap):
+    exam = parse_exam(f"::a:: Q {{{gap}~pH = 8 #car 1 = 2{gap}=pH = 7{gap}}}")
+    assert summary(exam) == [("Q", ["pH = 8", "pH = 7"], "b")]
+
+
 def moodle(body, opening=""):
     return f'<?xml version="1.0" encoding="UTF-8"?>{opening}\n<quiz>{body}</quiz>'
 

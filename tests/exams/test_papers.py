@@ -97,11 +97,74 @@ def test_grid_that_does_not_fit_is_refused(text, cause):
         "- [ ] Le fer\n- [x] Le zinc",
         "☐ A. Le fer\n☑ B. Le zinc",
         "A. Le fer\nB. Le zinc (correct)",
+        "A. Le fer : FAUX\nB. Le zinc : VRAI, il est gris",
+        "A. Le fer\nB. Le\nzinc ✓",
+        "A. Le fer\nB. Le zinc Réponse : B",
+        "A. Le fer\nB. Le zinc\n👉 Réponse : Le zinc",
+        "A. Le fer\nB. Le zinc\n<details><summary>Voir</summary>B</details>",
         "A. Le fer\nB. Le zinc\n\nA. FAUX : il est rouge\nB. VRAI",
     ],
 )
 def test_mark_on_an_option_is_its_key_and_not_its_text(options):
     assert summary(parse_exam(f"Lequel ?\n{options}")) == [("Lequel ?", ["Le fer", "Le zinc"], "b")]
+
+
+FIVE = "1. Lesquels ?\nA. un\nB. deux\nC. trois\nD. quatre\nE. cinq\n"
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Réponses : A, B et C sont exactes",
+        "Réponse : A – B – C",
+        "Réponse : A. B. C.",
+        "Réponse : A) un ; B) deux ; C) trois",
+        "Réponse : AB,\nC",
+        "Réponses : A à C",
+        "Items vrais : ABC - E. Coli non",
+        "Correction : A vrai, B vrai, C vrai, D faux",
+        "Correction :\nA. Vrai\nB. Vrai\nC. Vrai\nD. Faux car non\nE. Faux",
+        "Correction\nQCM 1\nA et B. Vrai\nC. Vrai car oui\nD, E. FAUX !",
+    ],
+)
+def test_key_of_several_letters_loses_none(written):
+    assert parse_exam(FIVE + written).keys == {"1": {"a", "b", "c"}}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["Un virus", "Ils déclenchent une\nréponse B mémoire", "Un ion"],
+        ["Un virus", "Des souches de\nC. difficile", "Un ion"],
+        ["Un virus", "Un pouls à\n47/mn", "Un ion", "Une infection à\nE. coli"],
+    ],
+)
+def test_wrapped_line_that_looks_like_a_mark_stays_in_its_option(options):
+    text = "".join(f"{label}. {option}\n" for label, option in zip("ABCD", options, strict=False))
+    expected = [option.replace("\n", " ") for option in options]
+    assert summary(parse_exam(f"1. Lequel ?\n{text}")) == [("Lequel ?", expected, "")]
+
+
+@pytest.mark.parametrize("options", ["a) w b) x\nc) y d) z", "A. w\tB. x\nC. y\tD. z"])
+def test_options_may_stand_side_by_side(options):
+    assert summary(parse_exam(f"Lequel ?\n{options}")) == [("Lequel ?", [*"wxyz"], "")]
+
+
+def test_commentary_on_a_key_is_not_the_next_questions_context():
+    exam = parse_exam(f"{FIVE}Réponse : B\n\nC'est une embolie.\n\n2. Et ?\nA. x\nB. y")
+    assert exam.questions[1].context is None
+
+
+def test_lettered_statements_stay_in_their_stem():
+    exam = parse_exam("Lesquels ?\na. Le fer\nb. Le zinc\nA. a\nB. a+b")
+    assert summary(exam) == [("Lesquels ?\na. Le fer\nb. Le zinc", ["a", "a+b"], "")]
+
+
+def test_corrected_copy_of_other_questions_is_refused(tmp_path):
+    (tmp_path / "paper.txt").write_text("1. Q ?\nA. x\nB. y")
+    (tmp_path / "copy.txt").write_text("1. Q ?\nA. y\nB. x\nRéponse : A")
+    with pytest.raises(PotardError, match="not the exam's question"):
+        read_exam(tmp_path / "paper.txt", key=tmp_path / "copy.txt")
 
 
 def numbered(*numbers, stem="Que faire ?"):
@@ -173,11 +236,11 @@ def test_pdf_loses_its_margins_and_its_line_ends(tmp_path):
     path = write_pdf(
         tmp_path / "paper.pdf",
         f"{header}1. {long} ?\nA. {long}\n1/3",
-        f"{header}B. L'os\nC. {long}\n2. Et le zinc ?\nA. Le rein\nB. La peau\n2/3",
+        f"{header}B. Rh-\nC. {long}\n2. Et le zinc ?\nA. Le rein\nB. La peau\n2/3",
         f"{header}Corrigé\n1 AC\n2 B\n3/3",
     )
     assert summary(read_exam(path)) == [
-        (f"{long} ?", [long, "L'os", long], "ac"),
+        (f"{long} ?", [long, "Rh-", long], "ac"),
         ("Et le zinc ?", ["Le rein", "La peau"], "b"),
     ]
 

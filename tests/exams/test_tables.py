@@ -123,7 +123,11 @@ def test_quotes_in_unquoted_tsv_are_text(read):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("nom;âge\nX;3", "no header that Potard knows"), (CLEAN + '"Q ?;x;y;z;A', "row 4: a stray")],
+    [
+        ("nom;âge\nX;3", "no header that Potard knows"),
+        (CLEAN + '"Q ?;x;y;z;A', "row 4: a stray"),
+        (CLEAN + "Q ?;x;y;z;A;C", "row 4: more cells"),
+    ],
 )
 def test_bad_table_is_refused(read, text, cause):
     with pytest.raises(PotardError, match=cause):

@@ -43,6 +43,8 @@ def read_exam(
     exam = _assemble(entries, skipped, str(path), count_from, on_fault)
     if skipped and on_fault is _refuse:
         log.warning(_left_out(skipped))
+    if 0 < len(exam.keys) < len(exam.questions) and on_fault is _refuse:
+        log.info("%s: %d questions have no key.", path.name, len(exam.questions) - len(exam.keys))
     return replace(exam, path=path.resolve())
 
 

@@ -25,16 +25,17 @@ class _Draft:
     line: int
     stars: str
     is_open: bool
-    context: list[str]
+    context: str
     stem: list[str]
     options: list[tuple[list[str], bool]] = field(default_factory=list)
 
 
-def recognises(text: str) -> bool:
-    """A Markdown paper has stars and dashes too, but it letters its options."""
-    ticked = re.findall(r"(?m)^[ \t]*\+.*", text)
-    lettered = [line for line in ticked if re.match(r"\s*\+ *\(?[A-Za-z][.)] ", line)]
-    return 2 * len(lettered) < len(ticked) and re.search(r"(?m)^[ \t]*\*", text) is not None
+def recognises(text: str, lettered_runs: int) -> bool:
+    """Markdown has stars and pluses too, but a paper letters its options."""
+    if "+" not in text or "*" not in text:
+        return False
+    stars, pluses = (len(re.findall(rf"(?m)^[ \t]*\{sign}", text)) for sign in "*+")
+    return min(stars, pluses) > 2 * lettered_runs
 
 
 def entries(text: str, source: str) -> Iterator[Item]:
@@ -45,20 +46,23 @@ def entries(text: str, source: str) -> Iterator[Item]:
             continue
         # AMC prints a sign beside each question with two stars, so candidates know of it.
         single = draft.stars == "*" or None
-        fields = {"stem": stem, "context": _text(draft.context) or None, "single": single}
+        fields = {"stem": stem, "context": draft.context or None, "single": single}
         yield marked(place, fields, [(_text(lines), right) for lines, right in draft.options])
 
 
 def _drafts(text: str) -> list[_Draft]:
     drafts: list[_Draft] = []
     groups: list[list[str]] = []
+    context: str | None = None
     draft, current = None, []  # Any other line continues the text that is being written.
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if group := _GROUP.fullmatch(line):
-            draft, current = None, [group[2]]
+            draft, current, context = None, [group[2]], None
             groups = [*groups[:9], current] if group[1] == "(" else groups[:-1]
         elif question := _QUESTION.fullmatch(line):
-            current, context = [question[3]], [line for lines in groups for line in lines]
+            if context is None:
+                context = _text([line for lines in groups for line in lines])
+            current = [question[3]]
             drafts.append(draft := _Draft(number, question[1], bool(question[2]), context, current))
         elif draft and (option := _OPTION.fullmatch(line)):
             draft.options.append((current := [option[2]], option[1] == "+"))

@@ -17,17 +17,18 @@ from potard.text import fold
 _ROLES = {
     "id": ["id", "qid|questionid|idquestion|identifiant|ref(erence)?", "no?|num(ero|ber)?"],
     "stem": [
-        "stem|enonce|intitule|libelle|q(uestion)?text|(texte|enonce|intitule)(dela)?question",
-        "questions?|qcm|content(verbatim)?|front|recto",
-        "texte?|prompt",
+        "stem|enonce|intitule|q(uestion)?text|(texte|enonce|intitule)(dela)?question",
+        "questions?|content(verbatim)?|front|recto",
+        "libelle|texte?|prompt",
+        "qcm",
     ],
     "context": ["contexte?|clinicalcase|casclinique|vignette", "case?|dossier|passage"],
     "key": [
         r"key|cle|answer(idx|index|key)|cop|ra|corrige|correctes?"
-        r"|(correct|right)(answer|option|choice|index)s*|bonnes*reponses*"
+        r"|(correct|right)(answer|option|choice|index|letter)s*|bonnes*reponses*"
         r"|(reponse|proposition|item)s*(correcte|exacte|juste|vraie?|attendue)s*",
-        "answers?|reponses*|correct|solutions?",
-        "correction|label|target",
+        "answers?|ans|reponses*|rep|correct|solutions?",
+        r"correct\w*|answerletter|vraie?s?|resultat|label|target|gold",
     ],
     "picture": ["picture|image(url)?|figure|illustration|photo|attachment(link)?"],
     "single": ["single"],
@@ -83,7 +84,7 @@ class Columns:
 
 @lru_cache(maxsize=64)
 def columns_of(header: tuple[str, ...]) -> Columns:
-    names = [re.sub(r"[\W_]", "", fold(name[:100])) for name in header]
+    names = [re.sub(r"(?<=.)\([^()]{2,}\)|[\W_]", "", fold(name[:100])) for name in header]
     families: dict[str, dict[str, int]] = defaultdict(dict)
     for position, name in enumerate(names):
         match = _OF_AN_OPTION.fullmatch(name)
@@ -146,7 +147,7 @@ def _with_listed(entry: Entry, options: Any) -> Entry:
     if all(isinstance(option, dict) for option in options):
         ticks = [o.get("correct", o.get("isCorrect", o.get("is_correct"))) for o in options]
         entry.key = [bool(tick) for tick in ticks] if any(ticks) else entry.key
-        options = [option.get("text") for option in options]
+        options = [option.get("text", option.get("texte")) for option in options]
     prefixes = [
         re.match(rf"(?i)\s*\(?{k}[.)]\s", str(o)) for k, o in zip(LABELS, options, strict=False)
     ]

@@ -10,11 +10,12 @@ from potard.exams.formats.entry import Entry, Item, marked, true_or_false
 from potard.exams.formats.moodle import field_text
 from potard.exams.question import LABELS, Exam, Question, Skipped
 
-_TITLE = re.compile(r"^[ \t]*(?:::[^\n]*::|\$CATEGORY:)", re.MULTILINE)
+_TITLE = re.compile(r"^[ \t]*(?:::(?!:)[^\n]*::|\$CATEGORY:)", re.MULTILINE)
 _ANSWERS = re.compile(r"\{\s*(?:[=~]|(?:T|F|TRUE|FALSE)\s*[#}])")
 _ESCAPED = re.compile(r"\\([\\:#={}~n])")
 _FORMAT = re.compile(r"\s*\[(html|moodle|plain|markdown)\]")
 _OPTION = re.compile(r"([=~])\s*(?:%(-?\d+(?:[.,]\d*)?)%)?([^=~#]*)[^=~]*")
+_HTML_SIGN = re.compile(r'(?<=\w)=(?=")|(?<=&)#')  # Of an attribute or an entity, left unescaped.
 # What GIFT has no place for is kept in a comment, which Moodle ignores.
 _NOTE = "// potard "
 
@@ -71,12 +72,16 @@ def _item(place: str, body: str) -> Item:
     markup = match[1] if (match := _FORMAT.match(body)) else "moodle"
     before, after = body[:start], body[end + 1 :]
     stem = _text(f"{before.rstrip()} _____ {after.lstrip()}" if after.strip() else before, markup)
-    answers = mask[start + 1 : end].partition("####")[0]
+    answers = _HTML_SIGN.sub("_", mask[start + 1 : end].partition("####")[0])
     fields = {"id": name or None, "stem": stem}
     if (truth := answers.partition("#")[0].strip()) in {"T", "TRUE", "F", "FALSE"}:
         return marked(place, fields | {"single": True}, true_or_false(truth[0] == "T"))
     if kind := _other_kind(answers.strip(), mask[end:]):
         return Skipped.of(place, kind, name or stem)
+    # Teachers forget to escape the "=" of "pH = 7". It is text if another plainly marks the key.
+    if re.search(r"(?m)^[ \t]*=|(?<!\S)=(?!\s)", answers):
+        within = r"(?<=\S)( ?)=" if re.search(r"\n=", answers) else r"(?<=\S)( )=(?= )"
+        answers = re.sub(within, r"\1_", answers)
     options = [
         (
             _text(body[start + 1 + option.start(3) : start + 1 + option.end(3)], markup),

@@ -9,6 +9,7 @@ from potard.errors import PotardError
 from potard.exams.formats.entry import Entry
 from potard.exams.formats.paper import grid
 from potard.exams.formats.sources import file_items, file_text
+from potard.exams.identity import bare
 from potard.text import fold
 
 # Not "answers": that is what people name a file of their own choices.
@@ -18,18 +19,18 @@ _PAPER_WORD = re.compile(r"sujets?|enonces?|questions?")
 
 def beside(exam: Path) -> Path | None:
     """`2024-corrigé.pdf`, for `2024.pdf` or `2024-sujet.pdf`."""
-    own = _PAPER_WORD.sub("", _bare(exam))
+    own = _PAPER_WORD.sub("", _name(exam))
     found = [
         path
         for path in sorted(exam.parent.iterdir())
-        if _KEY_WORD.search(_bare(path)) and path != exam and path.is_file()
-        if _PAPER_WORD.sub("", _KEY_WORD.sub("", _bare(path))) == own
+        if _KEY_WORD.search(_name(path)) and path != exam and path.is_file()
+        if _PAPER_WORD.sub("", _KEY_WORD.sub("", _name(path))) == own
     ]
     same_kind = [path for path in found if path.suffix == exam.suffix]
     return next(iter(same_kind or found), None)
 
 
-def _bare(path: Path) -> str:
+def _name(path: Path) -> str:
     return re.sub(r"[\W_]", "", fold(path.stem))
 
 
@@ -39,19 +40,29 @@ def with_keys(entries: list[Entry], path: Path) -> list[Entry]:
     with suppress(PotardError):
         copy = [item for item in file_items(path) if isinstance(item, Entry)]
     if len(copy) == len(entries) and any(entry.key for entry in copy):
-        if all(map(_are_alike, entries, copy)):
+        if not (
+            other := next(
+                (c for e, c in zip(entries, copy, strict=True) if _words(e) != _words(c)), None
+            )
+        ):
             return [replace(own, key=its.key) for own, its in zip(entries, copy, strict=True)]
-        raise PotardError(f"{path} holds other questions than the exam, or in another order.")
+        raise PotardError(f"{other.place}: this is not the exam's question, or not in its order.")
     keys = grid.read(file_text(path), str(path))
     if not keys:
         raise PotardError(f'{path} holds no key. Write a line a question, as in "12 : A, C".')
     keyed = [
-        replace(entry, key=None, number=entry.number or n) for n, entry in enumerate(entries, 1)
+        replace(entry, key=None, number=_number(entry, n)) for n, entry in enumerate(entries, 1)
     ]
     grid.assign(keyed, keys)
     return keyed
 
 
-def _are_alike(entry: Entry, corrected: Entry) -> bool:
-    one, other = (fold(str(e.fields.get("stem"))).split()[:3] for e in (entry, corrected))
-    return one == other
+def _number(entry: Entry, position: int) -> int:
+    name = str(entry.fields.get("id"))
+    return entry.number or (int(name) if re.fullmatch("[0-9]{1,6}", name) else position)
+
+
+def _words(entry: Entry) -> list[str]:
+    options = entry.fields.get("options", [])
+    texts = options.values() if isinstance(options, dict) else options
+    return [bare(str(text)) for text in (entry.fields.get("stem"), *texts)]

@@ -12,12 +12,13 @@ Form = Callable[[object, Question], Labels | None]
 """The options that a key names, or None if it is not written in this form."""
 
 _RIGHT = {"1", "x", "v", "t", "vrai", "true", "oui", "yes"}
-_WRONG = {"0", "", "f", "faux", "false", "non", "no"}
+_WRONG = {"0", "", "f", "faux", "false", "non", "no", "none", "aucune", "n/a", "-"}
+_VOID = re.compile(r"(?i)aucune?\b|none\b|n/a|annul|neutralis")
 
 
 def by_letters(written: object, question: Question) -> Labels | None:
     """`["a", "c"]`, `a|c`, `AC`, `A, C` or `A et C`."""
-    labels = frozenset(re.sub(r"\b(?:et|and)\b|[\W_]", "", _joined(written).lower()))
+    labels = frozenset(re.sub(r"\b(?:et|and|options?)\b|[\W_]", "", _joined(written).lower()))
     return labels if labels <= question.options.keys() else None
 
 
@@ -99,6 +100,8 @@ def read_key(form: Form, written: object, question: Question, subject: str) -> L
     for read in (form, by_letters, _by_text):
         if (labels := read(written, question)) is not None:
             return labels
+    if _VOID.match(_joined(written)):  # A question that was withdrawn has no key.
+        return frozenset()
     options = ", ".join(question.options).upper()
     raise PotardError(f'{subject} is "{_joined(written)[:40]}" but the options are {options}.')
 

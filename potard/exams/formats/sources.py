@@ -49,12 +49,12 @@ def text_items(text: str, source: str, *, is_named_table: bool = False) -> Itera
         return rows
     if aiken.recognises(text):
         return aiken.entries(text, source)
-    is_lettered = paper.has_lettered_options(text)
-    if gift.has_titles(text) or (gift.has_answers(text) and not is_lettered):
+    lettered = paper.lettered_runs(text)
+    if gift.has_titles(text) or (gift.has_answers(text) and not lettered):
         return gift.entries(text, source)
-    if amc.recognises(text):
+    if amc.recognises(text, lettered):
         return amc.entries(text, source)
-    if is_named_table and not is_lettered:
+    if is_named_table and not lettered:
         raise table.no_table(source)
     return paper.entries(text, source)
 
@@ -101,7 +101,7 @@ def _as_paper(blocks: Iterable[Block]) -> str:
     lines = []
     for block in blocks:
         text = shown(block.text)
-        is_bold = block.strong and "\t" not in text
+        is_bold = block.strong and "\t" not in text[4:]
         lines.append(f"# {text}" if block.level else f"**{text}**" if is_bold else text)
         lines[-1] += "\f" if block.page else "\n"
     return "".join(lines)

@@ -10,7 +10,7 @@ from statistics import mode
 
 from potard.errors import PotardError
 from potard.exams.formats.columns import Columns, columns_of
-from potard.exams.formats.entry import Item
+from potard.exams.formats.entry import Entry, Item
 from potard.exams.question import LABELS, MAX_CHARACTERS, Exam, Labels, Skipped
 
 Row = tuple[int, list[str]]
@@ -27,7 +27,7 @@ def entries(text: str, source: str, *, is_named_table: bool) -> Iterator[Item] |
     opening = text[: _OPENING_ROWS * MAX_CHARACTERS]
     trials = {s: _opening_rows(opening, s) for s in _SEPARATORS if s in opening}
     for separator, rows in trials.items():
-        if _header(rows):
+        if _header(rows) is not None:
             return row_entries(split_rows(text, separator, source), f"{source}, row")
     for separator, rows in trials.items():
         if _unnamed_columns(rows) and (is_named_table or _is_regular(rows)):
@@ -44,10 +44,8 @@ def no_table(source: str) -> PotardError:
 def row_entries(rows: Sequence[Row], place: str) -> Iterator[Item] | None:
     """None if the rows have neither a header nor the shape of questions."""
     opening = rows[:_OPENING_ROWS]
-    if found := _header(opening):
-        start, columns = found
-        body = (row for row in rows[start + 1 :] if row[1] != rows[start][1])
-        return (columns.item(f"{place} {number}", cells) for number, cells in body)
+    if (start := _header(opening)) is not None:
+        return _named_entries(rows[start:], place)
     if unnamed := _unnamed_columns(opening):
         return _unnamed_entries(rows, unnamed, place)
     return None
@@ -89,12 +87,27 @@ def _opening_rows(text: str, separator: str) -> list[Row]:
     return rows
 
 
-def _header(rows: Sequence[Row]) -> tuple[int, Columns] | None:
+def _header(rows: Sequence[Row]) -> int | None:
     for rank, (_, cells) in enumerate(rows):
         columns = columns_of(tuple(cells[:100]))
         if "stem" in columns.roles and columns.has_options:
-            return rank, columns
+            return rank
     return None
+
+
+def _named_entries(rows: Sequence[Row], place: str) -> Iterator[Item]:
+    header, body = rows[0][1], [row for row in rows if row[1] != rows[0][1]]
+    columns = columns_of(tuple(header[:100]))
+    stem = columns.roles["stem"]
+    if all("".join(cells[stem : stem + 1]).isdigit() for _, cells in body):  # It numbers them.
+        renamed = columns_of((*header[:stem], "id", *header[stem + 1 : 100]))
+        columns = renamed if "stem" in renamed.roles else columns
+    for number, cells in body:
+        if any(cells[len(header) :]):
+            fault = "more cells than the header. Is a text with a separator not in quotes?"
+            yield Entry(f"{place} {number}", {}, fault=fault)
+        else:
+            yield columns.item(f"{place} {number}", cells)
 
 
 def _filled(cells: list[str]) -> list[int]:
@@ -106,7 +119,7 @@ def _is_regular(rows: Sequence[Row]) -> bool:
 
 
 def _unnamed_columns(rows: Sequence[Row]) -> Columns | None:
-    """Perhaps an id, then the stem, the options and the key; in DEFT's files, then a count."""
+    """Perhaps an id or a subject; the stem, the options and the key; and for DEFT, a count."""
     full = [cells for _, cells in rows if len(_filled(cells)) > 3]
     if 2 * len(full) < len(rows) or not full:
         return None
@@ -120,8 +133,12 @@ def _unnamed_columns(rows: Sequence[Row]) -> Columns | None:
     if 2 * len(keyed) < len(full):
         return None
     has_id = all(re.fullmatch(r"[\w.-]*\d[\w.-]*", cells[first][:100]) for cells in keyed)
-    roles = {"stem": first + has_id, "key": last} | ({"id": first} if has_id else {})
-    options = dict(zip(LABELS, range(first + has_id + 1, last), strict=False))
+    has_subject = all(
+        cells[first + 1][-1:] in "?:" and cells[first][-1:] not in "?:" for cells in keyed
+    )
+    stem = first + (has_id or has_subject)
+    roles = {"stem": stem, "key": last} | ({"id": first} if has_id else {})
+    options = dict(zip(LABELS, range(stem + 1, last), strict=False))
     return Columns(roles, options, {}, []) if len(options) > 1 else None
 
 

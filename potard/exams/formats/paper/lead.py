@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from potard.exams.formats.paper import marks
+from potard.exams.formats.paper import key_lines, marks
 from potard.exams.formats.paper.lines import Line
 from potard.exams.question import Skipped
 
-_OWN_LINE = re.compile(r"[-•*|] ?|[IVX]+[.)] ")
+_OWN_LINE = re.compile(r"[-•*|] ?|(?:[IVX]+|[a-h])[.)] ")
 
 
 @dataclass(frozen=True)
@@ -19,10 +19,12 @@ class Lead:
     stem: str
     single: bool
     """Whether the number names the question as one with a single answer: "QCS 3"."""
+    key: str | None = None
 
 
-def read_lead(lines: list[Line], options: list[str]) -> Lead:
-    starts = _item_starts(lines, options)
+def read_lead(lines: list[Line], options: list[str], expected: int) -> Lead:
+    """`expected` is the number after the last question's."""
+    starts = _item_starts(lines, options, expected)
     if not starts:
         texts = [line.text for line in lines]
         last_text = max((n for n, text in enumerate(texts) if text), default=0)
@@ -30,7 +32,7 @@ def read_lead(lines: list[Line], options: list[str]) -> Lead:
         return Lead([], texts[:heading], None, unwrapped(texts[heading:]).lstrip("# "), False)
     preamble, optionless = [line.text for line in lines[: starts[0]]], []
     for start, end in zip(starts, [*starts[1:], *([] if options else [len(lines)])], strict=False):
-        place, text, _ = lines[start]
+        place, text = lines[start][:2]
         texts = [line.text for line in lines[start:end]]
         optionless.append(
             (marks.number(text) or 0, Skipped.of(place, "no options", " ".join(texts)))
@@ -41,11 +43,13 @@ def read_lead(lines: list[Line], options: list[str]) -> Lead:
     number = marks.NUMBER.match(first)
     assert number is not None
     single = (number["word"] or "").lower() in {"qcs", "qcu", "qru"}
-    stem = unwrapped([first[number.end() :], *rest])
-    return Lead(optionless, preamble, marks.number(first), stem, single)
+    if number["word"] and any(rest) and (pairs := key_lines.pairs(first)):  # "QCM 1 : AC"
+        return Lead(optionless, preamble, pairs[0][0], unwrapped(rest), single, pairs[0][1])
+    stem, key = key_lines.split_key(unwrapped([first[number.end() :], *rest]))
+    return Lead(optionless, preamble, marks.number(first), stem, single, key_lines.key_of(key))
 
 
-def _item_starts(lines: list[Line], options: list[str]) -> list[int]:
+def _item_starts(lines: list[Line], options: list[str], expected: int) -> list[int]:
     """The lines whose number opens an item, and not a statement, a rule or a wrapped line."""
     numbered = {
         n: number for n, line in enumerate(lines) if (number := marks.number(line.text)) is not None
@@ -58,6 +62,8 @@ def _item_starts(lines: list[Line], options: list[str]) -> list[int]:
         is_asked = above and (combine or above[-1].endswith((":", "?")))
         if is_asked or len(ranks) > count:
             del ranks[-count:]
+    # Above the number that was expected, others are figures within a case.
+    ranks = ranks[next((rank for rank, n in enumerate(ranks) if numbered[n] == expected), 0) :]
     starts: list[int] = []
     for n in ranks:
         if starts and numbered[n] == 1 and n == ranks[-1] and numbered[starts[0]] == 1:

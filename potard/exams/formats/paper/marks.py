@@ -3,74 +3,45 @@
 import re
 
 OPTION = re.compile(
-    r"(?:[-*•□☐] ?)?[(\[]?([a-z])(?: ?[)\]]|\.(?![a-z]\.)(?:-(?= ))?| ?[-–—:/](?= |$)) ?(.*)",
-    re.IGNORECASE,
+    r"(?:[-*•+] ?)?[(\[]?(?P<label>[A-Za-z])"
+    r"(?P<style> ?[)\]]|\.(?![A-Za-z]\.)(?:-(?= ))?| ?[-–—:/](?: |$)|(?<=[A-H])-(?=[A-ZÉ][a-z']))"
+    r" ?(?P<text>.*)"
 )
 NUMBER = re.compile(
-    r"[#* ]*(?:(?P<word>qcm|qcs|qcu|qrm|qru|question|q)[ .]?(?:n ?[°o] ?)?(?P<named>\d{1,6})\b"
+    r"[#* ]{0,8}(?:(?P<word>qcm|qcs|qcu|qrm|qru|question|q)[ .]?(?:n ?[°o] ?)?(?P<named>\d{1,6})\b"
     r"(?! (?:à|to|et|and) \d|-\d)[ .):–—-]*"
-    r"|(?P<bare>\d{1,6}) ?(?:°?[.)/](?!\d)|[–—-](?= |$|(?-i:[A-ZÉ][a-z'])))[ -]*)",
+    # Not a wrapped figure: "2.5 mg", "47/mn", "5-FU".
+    r"|(?P<bare>\d{1,6}) ?(?:°?[.)](?!\d)|[/–—-](?= |$|(?-i:[A-ZÉ][a-z'])))[ -]*)",
     re.IGNORECASE,
 )
-CUE = (
-    r"[*_>→✅ ]*(?:(?:la|les|the) )?(?:(?:bonne(?:s|\(s\))?|correct) )?"
-    r"(?:r[ée]ponses?|r[ée]p\.?|answers?|corrig[ée]|correction|key"
-    r"|(?:solution|ans|correct|(?<=correct )options?)(?= ?:))(?:\(s\))?"
-    r"(?: (?:exacte|juste|correcte|vraie|attendue)(?:s|\(s\))?)?(?: (?:est|sont|is|are))?"
-)
-LETTERS = (
-    r"(?-i:(?:(?!Q[CR][MSU])[A-Z]+|[a-z]|(?=[a-e]{2})a?b?c?d?e?)\b"
-    # A further letter is not one that opens a comment: "B) A loop diuretic", "B - C. difficile".
-    r"(?:(?:[ ,;|+/&()-]|et |and )+[A-Za-z](?![\w'’])(?!\.? (?!et |and )[a-zé]\w))*)"
-)
-KEY = re.compile(
-    rf"{CUE}[*:= (]+({LETTERS})"
-    # A lower-case key ends its clause: "answer a call" is no key.
-    r"(?-i:(?<=[A-Z])(?!['’])|[*_ )]*(?:$|[.(:–—-]))",
-    re.IGNORECASE,
-)
-BARE_CUE = re.compile(CUE + r"[* ]*:[* ]*", re.IGNORECASE)
 COMMENT = re.compile(
-    r"[*_> ]*(?:explication|explanation|justification|commentaire|correction|feedback)s?[* ]*:",
+    r"\W{0,6}(?:explication|explanation|justification|commentaire|correction|corrigé commenté"
+    r"|feedback|source|réponses? fausses?)s?[* ]*[:.]",
     re.IGNORECASE,
 )
-VERDICT = re.compile(
-    r"(?i)(?:(vraie?|true|exacte?|juste)|fau(?:x|sse)|false|inexacte?) ?(?:$|[:.,(–—-])"
-)
-KEYS_HEADING = re.compile(
+_KEYS_HEADING = (
     r"[#* ]*(?:grille (?:de |des )?)?"
-    r"(?:corrig[ée]s?|corrections?|r[ée]ponses|answers|answer key|keys?|solutions)\b[^?]{0,60}",
-    re.IGNORECASE,
+    r"(?:corrig[ée]s?|corrections?|r[ée]ponses|answers|answer key|keys?|solutions)\b[^?]{0,60}$"
 )
+KEYS_HEADING = re.compile(rf"(?![a-z])(?i:{_KEYS_HEADING})")
 CASE_HEADING = re.compile(
-    r"[#* ]*(?:(?:cas|dossier|vignette|situation) (?:clinique|progressif|biologique)s?"
+    r"(?![a-z])(?i:[#* ]*(?:(?:cas|dossier|vignette|situation) (?:clinique|progressif|biologique)s?"
     r"|(?:clinical |case )(?:case|study|vignette)|[ée]nonc[ée] commun"
     r"|(?:cas|case|dossier|dp|vignette)(?= ?(?:n ?[°o] ?)?\d| ?:))"
-    r" ?(?:(?:n ?[°o] ?)?\d+\b)?(?: ?\([^()]*\))?(?:$| ?[:.–—-] ?)",
-    re.IGNORECASE,
+    r" ?(?:(?:n ?[°o] ?)?\d+\b)?(?: ?\([^()]*\))?(?:$| ?[:.–—-] ?))"
 )
 PART_HEADING = re.compile(
-    r"#|(?i:partie|part|section|chapitre|chapter|s[ée]rie|module) (?:\d|[IVX]+\b|[A-Z]\b)"
+    r"#|(?![a-z])(?i:partie|part|section|chapitre|chapter|s[ée]rie|module) (?:\d|[IVX]+\b|[A-Z]\b)"
     r"|(?i:(?:questions?|qcm) (?:isol|ind[ée]p))"
 )
+PATIENT = re.compile(
+    r"(?:Une?|An?) (?:\S+ ){0,3}(?:homme|femme|patiente?|malade|enfant|nourrisson|garçon|fille|man"
+    r"|woman|child|boy|girl)\b|(?:M\.|Mme|Mr|Mrs|Monsieur|Madame|Vous) "
+)
 RANGE = re.compile(
-    r"(?i)\b(?:questions?|qcms?|items?) (?:n ?[°o]s? ?)?(\d{1,6})"
+    r"(?i)\b(?:questions?|qcms?) (?:n ?[°o]s? ?)?(\d{1,6})"
     r"(?:(?:,| à| a| to| through| et| and| ?[-–]) ?(\d{1,6}))+"
 )
-_PAIR = re.compile(
-    r"[\s|,;#*•-]*(?:(?i:qcm|qcs|question|q)[ .]?(?i:n ?[°o] ?)?)?(\d{1,6})[\s.):;,=|→–—-]*"
-    r"((?:[A-H]{1,8}|(?=[a-h])a?b?c?d?e?f?g?h?)(?:(?:[ ,;|+/&-]{1,3}| et | and )[A-Ha-h]\b)*)"
-    r"(?![^\W\d])[.|\s]*"
-)
-
-
-def pairs(line: str) -> list[tuple[int, str]]:
-    """The numbers and letters of a line that holds nothing else: "1:B 2:A,C"."""
-    found, position = [], 0
-    while position < len(line) and (pair := _PAIR.match(line, position)):
-        found.append((int(pair[1]), pair[2]))
-        position = pair.end()
-    return [] if line[position:].strip(" ;,") else found
 
 
 def number(line: str) -> int | None:
@@ -80,9 +51,5 @@ def number(line: str) -> int | None:
 
 def opens_part(line: str) -> bool:
     """Whether a line opens a part of the paper, and so does not continue an option."""
-    return bool(
-        PART_HEADING.match(line)
-        or CASE_HEADING.match(line)
-        or KEYS_HEADING.fullmatch(line)
-        or RANGE.search(line)
-    )
+    headings = (PART_HEADING, CASE_HEADING, KEYS_HEADING)
+    return any(heading.match(line) for heading in headings) or RANGE.search(line) is not None

@@ -19,8 +19,9 @@ _SEVERAL = re.compile(
     r"|\bone or more\b|\ball that apply|\bmore than one"
 )
 _RULE = re.compile(
-    r"\b(?:consignes?|instructions?|bareme|calculatrices?|cochez|noircissez|epreuve|qcms?"
-    r"|questions?|candidat)\b|^duree|\btemps conseille"
+    r"\b(?:consignes?|instructions?) ?:|\b(?:bareme|calculatrices?|cochez|noircissez|qcms?)\b"
+    r"|\bquestions (?:suivantes|\d)|\b(?:next|following) (?:\w+ )?questions"
+    r"|\b(?:epreuve|sujet|cahier) (?:compo|compr|dure)|^duree\b|\btemps conseille|\bbon courage"
 )
 _COUNTS = {
     "deux": 2,
@@ -52,11 +53,11 @@ class Setting:
     """How many more questions it covers. After them, it covers those that refer to it."""
     single_left: int = 0
 
-    def follow(self, lead: Lead) -> None:
+    def follow(self, lead: Lead, *, after_key: bool) -> None:
         """Read the text above a question."""
         if lines := [line for line in lead.preamble if line]:
             self._follow_rule(fold(" ".join(lines)), _reach(lines, lead.number))
-            self._follow_case(lines, lead.number)
+            self._follow_case(lines, lead.number, after_key=after_key)
         elif lead.number == 1:
             self.case = None
 
@@ -75,7 +76,7 @@ class Setting:
         elif _ONE.search(text):
             self.single_left = reach or _UNTIL_FURTHER_NOTICE
 
-    def _follow_case(self, lines: list[str], number: int | None) -> None:
+    def _follow_case(self, lines: list[str], number: int | None, *, after_key: bool) -> None:
         headings = [n for n, line in enumerate(lines) if marks.CASE_HEADING.match(line)]
         parts = [n for n, line in enumerate(lines) if marks.PART_HEADING.match(line)]
         reach = _reach(lines, number)
@@ -88,7 +89,10 @@ class Setting:
         if story and self.case and self.case_left > 0 and not (parts or reach):
             self.case += f"\n{story}"  # The case moves on between its questions.
         elif story or parts or self.case_left <= 0:
-            self.case, self.case_left = story, reach or 1
+            # Below a key or among rules, prose is a comment unless it brings in a patient.
+            is_doubtful = not reach and (after_key or _is_rule(fold(" ".join(lines))))
+            self.case = _from_patient(story) if story and is_doubtful else story
+            self.case_left = reach or 1
 
 
 def _reach(lines: list[str], number: int | None) -> int | None:
@@ -103,11 +107,15 @@ def _reach(lines: list[str], number: int | None) -> int | None:
 def _story(lines: list[str], *, is_case: bool) -> str | None:
     """The text without its titles and its sentences about the exam itself."""
     cued = map(_without_range, lines)
-    kept = [line for line in cued if not (_RULE.search(fold(line)) and len(line) < 50)]
-    body = list(dropwhile(lambda line: not is_case and _is_title(line), kept))
-    sentences = [s for s in _SENTENCE.split(unwrapped(body)) if not _is_rule(fold(s))]
-    story = " ".join(sentences).strip()
+    body = list(dropwhile(lambda line: not is_case and _is_title(line), cued))
+    story = unwrapped(body)
+    if _is_rule(fold(story)):
+        story = " ".join(s for s in _SENTENCE.split(story) if not _is_rule(fold(s))).strip()
     return story if story and (is_case or re.search(r"\.$|\. ", story + "\n", re.M)) else None
+
+
+def _from_patient(story: str) -> str | None:
+    return " ".join(dropwhile(lambda s: not marks.PATIENT.match(s), _SENTENCE.split(story))) or None
 
 
 def _without_range(line: str) -> str:
