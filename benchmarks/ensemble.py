@@ -20,7 +20,6 @@ from potard.training.learn import Learner
 CHEAP = ["precedent", "support"]
 _NEAR_DUPLICATE = 0.7
 _HEADQA_QUESTIONS = 100
-_BUDGET = 500
 
 
 def summary(marked: list[Marked]) -> dict:
@@ -56,7 +55,7 @@ def decided(some: list[Case], fits: list, objective: str = "emr") -> list[Marked
 
 def learn() -> dict:
     """Fits the ensemble with and without the model, and cross-validates each."""
-    report = learned("small", ensemble={"budget": _BUDGET}).learn(FRENCH_TRAIN)
+    report = learned("small").learn(FRENCH_TRAIN)
     return report.model_dump()
 
 

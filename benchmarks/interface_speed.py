@@ -8,8 +8,9 @@ import sys
 import tempfile
 import termios
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
@@ -18,9 +19,12 @@ from benchmarks.material import FRENCH_DEV, learned, pasted
 from benchmarks.timing import timed
 from potard import Run, read_exam
 from potard.exams.question import Exam
+from potard.stores.study import Study
 from potard.tui.screens.run import LoadedRun
 
 _RUN_SIZE = 6000
+_ASKED = 10
+_PATIENCE = 20
 
 
 class _Terminal:
@@ -31,9 +35,9 @@ class _Terminal:
     def until(self, text: str, keys: str = "") -> None:
         """Type, and wait for the screen to show the text."""
         os.write(self._device, keys.encode())
-        start = len(self.seen)
+        start, deadline = len(self.seen), time.monotonic() + _PATIENCE
         while text.encode() not in self.seen[start:]:
-            if not select.select([self._device], [], [], 60)[0]:
+            if not select.select([self._device], [], [], max(deadline - time.monotonic(), 0))[0]:
                 raise TimeoutError(text)
             self.seen += os.read(self._device, 1 << 16)
 
@@ -77,17 +81,14 @@ def _large_run(folder: Path) -> Run:
     return large
 
 
-def _key_times(terminal: _Terminal, text: str) -> list[float]:
-    """Have a question answered, and meanwhile type a letter again and again."""
-    terminal.until("Read as", f"\x0e\x1b[200~{text}\x1b[201~")
-    start, times = len(terminal.seen), []
-    terminal.until("detect_type", "\x12")
-    terminal.until("Paste a question", "\x0e")  # Back to an empty editor.
-    while b"likely to be" not in terminal.seen[start:]:
-        letter = chr(0x430 + len(times) % 32)  # Cyrillic, which is nowhere else on the screen.
-        times.append(timed(terminal.until, letter, "\x7f" * bool(times) + letter)[0])
+def _key_times(terminal: _Terminal, until: Callable[[], bool]) -> dict[str, int]:
+    """Type a letter again and again, and time each one's echo."""
+    times = []
+    while not until():
         time.sleep(0.1)
-    return times
+        letter = chr(0x430 + len(times) % 32)  # Cyrillic, which is nowhere else on the screen.
+        times.append(timed(terminal.until, letter, f"\x7f{letter}")[0])
+    return {"median": round(1000 * median(times)), "worst": round(1000 * max(times))}
 
 
 def interface() -> dict:
@@ -97,14 +98,18 @@ def interface() -> dict:
         config.write_text('preset = "small"\ncache = false\nensemble.skip = false')
         with _app("--config", config) as terminal:
             results["first_frame_s"] = round(timed(terminal.until, "Paste a question")[0], 2)
-            for phase, question in zip(
-                ("loading", "working"), read_exam(FRENCH_DEV).questions, strict=False
-            ):
-                times = _key_times(terminal, pasted(question))
-                results[f"key_ms_{phase}"] = {
-                    "median": round(1000 * median(times)),
-                    "worst": round(1000 * max(times)),
-                }
+            paper = "\n\n".join(map(pasted, read_exam(FRENCH_DEV).questions[:_ASKED]))
+            study = Study(learned("quick").home.root / "study.sqlite")
+            before = max(study.asked(), default=0)
+
+            def has_answered(count: int) -> bool:
+                return max(study.asked(), default=0) >= before + count
+
+            terminal.until("Read as", f"\x1b[200~{paper}\x1b[201~")
+            terminal.until("Answering", "\x12")
+            terminal.until("Paste a question", "\x0e")  # Back to an empty editor.
+            results["key_ms_loading"] = _key_times(terminal, partial(has_answered, 1))
+            results["key_ms_working"] = _key_times(terminal, partial(has_answered, _ASKED))
         run = _large_run(Path(folder))
         results["load_large_run_s"] = round(timed(LoadedRun.load, Run(run.folder))[0], 2)
         with _app("view", run.folder) as terminal:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from potard.errors import PotardError
 from potard.exams.question import Labels, Question
@@ -18,8 +18,13 @@ _VOID = re.compile(r"(?i)aucune?\b|none\b|n/a|annul|neutralis")
 
 def by_letters(written: object, question: Question) -> Labels | None:
     """`["a", "c"]`, `a|c`, `AC`, `A, C` or `A et C`."""
-    labels = frozenset(re.sub(r"\b(?:et|and|options?)\b|[\W_]", "", _joined(written).lower()))
-    return labels if labels <= question.options.keys() else None
+    labels = _letters(_joined(written))
+    return labels if labels.issubset(question.options) else None
+
+
+@lru_cache(maxsize=256)
+def _letters(text: str) -> Labels:
+    return frozenset(re.sub(r"\b(?:et|and|options?)\b|[\W_]", "", text.lower()))
 
 
 def _by_numbers(first: int, written: object, question: Question) -> Labels | None:
@@ -107,5 +112,7 @@ def read_key(form: Form, written: object, question: Question, subject: str) -> L
 
 
 def _joined(written: object, between: str = " ") -> str:
+    if isinstance(written, str):
+        return written
     parts = written if isinstance(written, list) else [written]
     return between.join(str(part) for part in parts if part is not None)
