@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import cycle, islice
+from itertools import count, cycle, islice
 from pathlib import Path
 from statistics import median
 
@@ -24,6 +24,7 @@ from potard.tui.screens.run import LoadedRun
 
 _RUN_SIZE = 6000
 _ASKED = 10
+_LETTERS = map(chr, count(0x4E00))  # Each is new to the screen.
 _PATIENCE = 20
 
 
@@ -86,8 +87,8 @@ def _key_times(terminal: _Terminal, until: Callable[[], bool]) -> dict[str, int]
     times = []
     while not until():
         time.sleep(0.1)
-        letter = chr(0x430 + len(times) % 32)  # Cyrillic, which is nowhere else on the screen.
-        times.append(timed(terminal.until, letter, f"\x7f{letter}")[0])
+        letter = next(_LETTERS)
+        times.append(timed(terminal.until, letter, letter)[0])
     return {"median": round(1000 * median(times)), "worst": round(1000 * max(times))}
 
 
@@ -102,8 +103,8 @@ def interface() -> dict:
             study = Study(learned("quick").home.root / "study.sqlite")
             before = max(study.asked(), default=0)
 
-            def has_answered(count: int) -> bool:
-                return max(study.asked(), default=0) >= before + count
+            def has_answered(questions: int) -> bool:
+                return max(study.asked(), default=0) >= before + questions
 
             terminal.until("Read as", f"\x1b[200~{paper}\x1b[201~")
             terminal.until("Answering", "\x12")

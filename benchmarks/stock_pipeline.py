@@ -27,7 +27,7 @@ def index(source: Path, folder: Path) -> None:
     pipeline.add_component("clean", DocumentCleaner())
     pipeline.add_component("split", DocumentSplitter())
     pipeline.add_component(
-        "embed", SentenceTransformersDocumentEmbedder(EMBEDDER, progress_bar=False)
+        "embed", SentenceTransformersDocumentEmbedder(model=EMBEDDER, progress_bar=False)
     )
     pipeline.add_component("write", DocumentWriter(open_store(folder)))
     for sender, receiver in (("clean", "split"), ("split", "embed"), ("embed", "write")):

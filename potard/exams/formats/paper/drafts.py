@@ -13,9 +13,14 @@ from potard.exams.question import LABELS
 _WRAPPED_CHARACTERS = 35
 _LOOK_AHEAD = 8
 # After these, "E. coli" or "F. qui tousse" goes on with the sentence.
-_DANGLING = re.compile(
-    r"(?:,|(?:^|[ '])(?:de|à|par|sur|avec|pour|contre|et|ou|que|chez|comme|of|to|by|with|and|or"
-    r"|[Mm]onsieur|[Mm]adame|M\.|Mme|Mr|Mrs))$"
+_DANGLING = (
+    ",",
+    *(
+        f" {word}"
+        for word in ("de", "à", "par", "sur", "avec", "pour", "contre", "et", "ou", "que")
+    ),
+    *(f" {word}" for word in ("chez", "comme", "of", "to", "by", "with", "and", "or")),
+    *("onsieur", "adame", " M.", "Mme", "Mr", "Mrs"),
 )
 
 
@@ -121,11 +126,8 @@ def _is_stem(lines: list[Line], position: int) -> bool:
 
 def _is_wrapped(lines: list[Line], position: int) -> bool:
     option = lines[position].option
-    return (
-        option is not None
-        and option["style"] == "."
-        and _DANGLING.search(lines[position - 1].text[-12:]) is not None
-    )
+    is_dangling = lines[position - 1].text.endswith(_DANGLING)
+    return is_dangling and option is not None and option["style"] == "."
 
 
 def _continues(lines: list[Line], position: int, draft: Draft, new: list[Line]) -> bool:

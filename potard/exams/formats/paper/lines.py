@@ -8,7 +8,7 @@ from potard.exams.formats.paper import key_lines, marks
 from potard.exams.formats.paper.pages import Placed, body_lines
 from potard.exams.question import LABELS
 
-_MARKUP = re.compile(r"[*\[<☐□☑☒✓✔✅✗✘❌]|^[-_=]{3}")
+_MARKUP = re.compile(r"[*\[<☐□☑☒✓✔✅✗✘❌]")
 _RULE = re.compile(r"^[-_=*]{3,}$|</?details>")
 _SUMMARY = re.compile(r"<summary>[^<]*</summary>")
 _BOLD = re.compile(r"\*\*(?=[^\s*])((?:[^*]|\*(?!\*))+)\*\*")
@@ -49,7 +49,7 @@ def _unmarked(lines: Iterable[Placed]) -> Iterator[Line]:
     boxes = 0
     for place, text in lines:
         ticked = bold = is_box = False
-        if _MARKUP.search(text):
+        if _MARKUP.search(text) or text.startswith(("---", "___", "===")):
             bold = text.endswith("**") and len(_BOLD.sub("", text).strip("-*•.) ")) < 2
             bold = bold and not _BOLD.fullmatch(text.lstrip("- ")[:7].strip())
             text = _IMAGE.sub("[image]", _BOLD.sub(r"\1", _RULE.sub("", text)))
@@ -88,7 +88,7 @@ def _with_cues_joined(lines: Iterable[Line]) -> Iterator[Line]:
                 yield Line(line.place, "")
             waiting = []
         is_cut = line.text.endswith(",") and key_lines.key_of(line.text)
-        if waiting or is_cut or key_lines.BARE_CUE.fullmatch(line.text):
+        if waiting or is_cut or (len(line.text) < 40 and key_lines.BARE_CUE.fullmatch(line.text)):
             waiting.append(line)
         else:
             yield line

@@ -17,7 +17,7 @@ _FOOTER = re.compile(
     r"|- \d+ -",
     re.IGNORECASE,
 )
-_PAGE_OF = re.compile(r"(?:age|AGE) \d+ ?(?:/|sur|of) ?\d")
+_PAGE_OF = re.compile(r"age \d+ ?(?:/|sur|of) ?\d")
 _PAGE_NUMBER = re.compile(r"\d{1,3}(?: ?/ ?\d{1,3})?")
 _EDGE_LINES = 4
 # A table of two cells: a label or a number, then its text.
