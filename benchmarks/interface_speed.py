@@ -13,17 +13,17 @@ from contextlib import contextmanager
 from functools import partial
 from itertools import count, cycle, islice
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 
 from benchmarks.material import FRENCH_DEV, learned, pasted
 from benchmarks.timing import timed
 from potard import Run, read_exam
 from potard.exams.question import Exam
 from potard.stores.study import Study
-from potard.tui.screens.run import LoadedRun
 
 _RUN_SIZE = 6000
 _ASKED = 10
+_EMPTY_EDITOR = "or a whole paper"
 _LETTERS = map(chr, count(0x4E00))  # Each is new to the screen.
 _PATIENCE = 20
 
@@ -61,6 +61,14 @@ def _app(*arguments: object) -> Iterator[_Terminal]:
             process.kill()
 
 
+def _seconds_to_show(text: str, *arguments: object) -> float:
+    times = []
+    for _ in range(3):
+        with _app(*arguments) as terminal:
+            times.append(timed(terminal.until, text)[0])
+    return round(median(times), 2)
+
+
 def _large_run(folder: Path) -> Run:
     """Real answers and traces, repeated."""
     small = learned("quick").run(FRENCH_DEV, folder / "small", limit=50)
@@ -89,7 +97,12 @@ def _key_times(terminal: _Terminal, until: Callable[[], bool]) -> dict[str, int]
         time.sleep(0.1)
         letter = next(_LETTERS)
         times.append(timed(terminal.until, letter, letter)[0])
-    return {"median": round(1000 * median(times)), "worst": round(1000 * max(times))}
+    marks = {
+        "median": median(times),
+        "p95": quantiles(times, n=20, method="inclusive")[-1],
+        "worst": max(times),
+    }
+    return {name: round(1000 * seconds) for name, seconds in marks.items()}
 
 
 def interface() -> dict:
@@ -97,8 +110,9 @@ def interface() -> dict:
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "config.toml")
         config.write_text('preset = "small"\ncache = false\nensemble.skip = false')
+        results["first_frame_s"] = _seconds_to_show(_EMPTY_EDITOR, "--config", config)
         with _app("--config", config) as terminal:
-            results["first_frame_s"] = round(timed(terminal.until, "Paste a question")[0], 2)
+            terminal.until(_EMPTY_EDITOR)
             paper = "\n\n".join(map(pasted, read_exam(FRENCH_DEV).questions[:_ASKED]))
             study = Study(learned("quick").home.root / "study.sqlite")
             before = max(study.asked(), default=0)
@@ -108,11 +122,9 @@ def interface() -> dict:
 
             terminal.until("Read as", f"\x1b[200~{paper}\x1b[201~")
             terminal.until("Answering", "\x12")
-            terminal.until("Paste a question", "\x0e")  # Back to an empty editor.
+            terminal.until(_EMPTY_EDITOR, "\x0e")  # Back to an empty editor.
             results["key_ms_loading"] = _key_times(terminal, partial(has_answered, 1))
             results["key_ms_working"] = _key_times(terminal, partial(has_answered, _ASKED))
         run = _large_run(Path(folder))
-        results["load_large_run_s"] = round(timed(LoadedRun.load, Run(run.folder))[0], 2)
-        with _app("view", run.folder) as terminal:
-            results["view_large_run_s"] = round(timed(terminal.until, "Official key")[0], 2)
+        results["view_large_run_s"] = _seconds_to_show("Official key", "view", run.folder)
     return {"interface": results}

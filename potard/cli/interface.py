@@ -47,6 +47,7 @@ def _open(flags: Flags, folder: Path | None) -> None:
     handler = logging.Handler()
     handler.emit = app.report  # type: ignore[method-assign]
     logging.getLogger("potard").handlers = [handler]
+    sys.setswitchinterval(0.0005)  # A key's echo waits on a job's thread many times over.
     app.run()
     if app.activity:  # Python would wait for the job's thread. Every store survives a kill.
         os._exit(0)

@@ -99,14 +99,14 @@ _PICTURE = re.compile(
     rf"(?:figure|photo|schema)|\b{_PICTURED}(?: \w+){{0,3}} (?:below|above|shown)"
     rf"|\b(?:following|this|see|attached|shown in|shown in the) {_PICTURED}\b"
 )
-_PICTURE_HINT = re.compile(r"ci-|figur|sch[eé]ma|photo|ima?g|graph|suivant|pictur|diagr|x-ray")
+_HINTS = "ci- figur sch photo imag <img graph courbe clich dessin trac pictur diagr x-ray".split()  # noqa: SIM905
 
 
 def needs_picture(question: Question) -> bool:
     """Whether the question shows a picture, or speaks of one."""
     text = f"{question.context or ''} {question.stem}".lower()
-    # The hint only spares most questions the slower search.
-    is_named = _PICTURE_HINT.search(text) and _PICTURE.search(fold(text))
+    # The hints only spare most questions the slower search.
+    is_named = any(map(text.__contains__, _HINTS)) and _PICTURE.search(fold(text))
     return bool(is_named) or any("[image]" in option for option in question.options.values())
 
 

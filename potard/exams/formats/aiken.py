@@ -10,13 +10,13 @@ from potard.exams.question import Skipped
 
 _CHOICES = {"multichoice", "truefalse"}
 _OTHERS = {"essay", "shortanswer", "description", "cloze", "numerical", "order", "matching"}
-_TYPED = re.compile(r"(?m)^(?:multichoice|truefalse|shortanswer)[ \t]*$")
+_TYPED = re.compile(r"\n(?:multichoice|truefalse|shortanswer)[ \t]*\n")
 _OPTION = re.compile(r"(\d{1,2}|[A-Za-z])[.)]\s+(.*)")
 _AFTERWORD = re.compile(r"(?i)(answer) ?:|feedback ?:|gfeed\.")
 
 
 def recognises(text: str) -> bool:
-    return _TYPED.search(text) is not None
+    return _TYPED.search(f"\n{text}") is not None
 
 
 def entries(text: str, source: str) -> Iterator[Item]:

@@ -21,7 +21,7 @@ _NOTE = "// potard "
 
 
 def has_titles(text: str) -> bool:
-    return _TITLE.search(text) is not None
+    return "{" in text and _TITLE.search(text) is not None
 
 
 def has_answers(text: str) -> bool:

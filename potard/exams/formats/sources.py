@@ -15,7 +15,7 @@ from potard.exams.formats import aiken, amc, anki, gift, moodle, paper, structur
 from potard.exams.formats.entry import Item
 from potard.exams.question import Skipped
 
-_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # Around text copied from a chat.
+_FENCE = re.compile(r"(?m)```(?<!.```)\w*[ \t]*$")  # Around text copied from a chat.
 _XML = re.compile(r"\s*<(?:\?xml|quiz\b|!DOCTYPE quiz)")
 _HTML = re.compile(r"(?i)\s*<(?:!doctype html|html)")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"

@@ -42,7 +42,8 @@ def read_options(runs: list[list[Line]]) -> Options:
 def _text(lines: list[Line]) -> str:
     first, *rest = lines
     assert first.option
-    return " ".join(filter(None, [first.option["text"], *(line.text for line in rest)]))
+    text = first.option["text"]
+    return " ".join(filter(None, [text, *(line.text for line in rest)])) if rest else text
 
 
 def _labels(marked: list[bool]) -> str:
