@@ -58,7 +58,7 @@ def test_library_works_on_a_chroma_server_and_its_loss_is_named(chroma, home):
     assert not (home / "library/chroma").exists()
     process.kill()
     process.wait()
-    with pytest.raises(PotardError, match="stopped answering"):
+    with pytest.raises(PotardError, match="does not answer"):
         potard.ask(OPIOID)
 
 
