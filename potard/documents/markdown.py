@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from potard.documents.blocks import Block
 
-_HEADING = re.compile(r"(#{1,6})[ \t]+(.+)")
+_HEADING = re.compile(r"(#{1,6})[ \t\xa0]+(.+)")
 
 
 def markdown_blocks(text: str) -> Iterator[Block]:

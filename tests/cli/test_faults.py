@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -139,6 +140,14 @@ def test_broken_download_is_finished_by_the_same_call(fault, tmp_path):
         assert 50 <= path.read_bytes().count(b"\n") < 200
         wikipedia.download(url, ["C"], tmp_path)
     assert [json.loads(line)["id"] for line in path.read_bytes().splitlines()] == list(range(200))
+
+
+def test_model_download_cut_short_is_not_taken_for_the_model(tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
+    program = f"from potard.tools.hub import locate; print(locate({SMALL_MODEL!r}).folder)"
+    assert "could not be downloaded" in start(program=program, room=10_000_000).communicate()[1]
+    folder, _ = start(program=program).communicate()
+    assert Path(folder.strip(), "model.safetensors").stat().st_size > 200_000_000
 
 
 @pytest.mark.usefixtures("with_notes")

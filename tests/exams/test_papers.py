@@ -55,6 +55,9 @@ def test_key_file_is_found_by_its_name_and_a_file_of_answers_is_not(tmp_path):
     (tmp_path / "2024-answers.txt").write_text("1;b\n2;a")
     (tmp_path / "2023-corrigé.txt").write_text("1;b\n2;a")
     assert read_exam(paper).keys == {}
+    write_pdf(tmp_path / "2024 Corrigé.pdf", "")
+    assert read_exam(paper).keys == {}, "a scanned correction does not stop the exam"
+    (tmp_path / "2024 Corrigé.pdf").unlink()
     write_xlsx(tmp_path / "2024 Corrigé.xlsx", Grille=[["N°", "Clé"], [1, "A, C"], [2, "B"]])
     assert summary(read_exam(paper)) == READ
 

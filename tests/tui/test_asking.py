@@ -23,6 +23,12 @@ async def test_question_is_read_answered_and_its_passage_opened(launch):
         user.check("passage")
 
 
+async def test_pasted_item_without_options_is_named(launch):
+    async with launch() as user:
+        await user.paste(f"1. {OPIOID}\n2. Define a dose.")
+        assert "left out: 1 (2. Define a dose.)" in user.screen
+
+
 async def test_whole_paper_is_answered_and_kept_for_the_next_launch(launch):
     async with launch() as user:
         await user.paste(EXAM.read_text("utf-8"))

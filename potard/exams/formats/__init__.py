@@ -35,11 +35,10 @@ def read_exam(
     """
     path = Path(path)
     entries, skipped = _part(sources.file_items(path))
-    is_keyless = entries and all(keys.is_blank(entry.key) for entry in entries)
-    if not key and is_keyless and (key := key_file.beside(path)):
-        log.info("The keys of %s are read from %s.", path.name, key.name)
     if key:
         entries = key_file.with_keys(entries, Path(key))
+    elif entries and all(keys.is_blank(entry.key) for entry in entries):
+        entries = key_file.with_keys_beside(entries, path)
     exam = _assemble(entries, skipped, str(path), count_from, on_fault)
     if skipped and on_fault is _refuse:
         log.warning(_left_out(skipped))

@@ -1,5 +1,6 @@
 """A paper's keys, kept in another file."""
 
+import logging
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -12,12 +13,25 @@ from potard.exams.formats.sources import file_items, file_text
 from potard.exams.identity import bare
 from potard.text import fold
 
+log = logging.getLogger(__name__)
+
 # Not "answers": that is what people name a file of their own choices.
 _KEY_WORD = re.compile(r"corriges?|corrections?|(?:answer)?keys?|solutions?")
 _PAPER_WORD = re.compile(r"sujets?|enonces?|questions?")
 
 
-def beside(exam: Path) -> Path | None:
+def with_keys_beside(entries: list[Entry], exam: Path) -> list[Entry]:
+    """Nobody asked for this file, so if it does not fit, the exam is only left without keys."""
+    if path := _beside(exam):
+        try:
+            entries = with_keys(entries, path)
+            log.info("The keys of %s are read from %s.", exam.name, path.name)
+        except PotardError as error:
+            log.warning("%s is read without keys. %s", exam.name, error)
+    return entries
+
+
+def _beside(exam: Path) -> Path | None:
     """`2024-corrigé.pdf`, for `2024.pdf` or `2024-sujet.pdf`."""
     own = _PAPER_WORD.sub("", _name(exam))
     found = [
@@ -40,13 +54,10 @@ def with_keys(entries: list[Entry], path: Path) -> list[Entry]:
     with suppress(PotardError):
         copy = [item for item in file_items(path) if isinstance(item, Entry)]
     if len(copy) == len(entries) and any(entry.key for entry in copy):
-        if not (
-            other := next(
-                (c for e, c in zip(entries, copy, strict=True) if _words(e) != _words(c)), None
-            )
-        ):
-            return [replace(own, key=its.key) for own, its in zip(entries, copy, strict=True)]
-        raise PotardError(f"{other.place}: this is not the exam's question, or not in its order.")
+        for own, its in zip(entries, copy, strict=True):
+            if _words(own) != _words(its):
+                raise PotardError(f"{its.place}: not the exam's question, or not in its order.")
+        return [replace(own, key=its.key) for own, its in zip(entries, copy, strict=True)]
     keys = grid.read(file_text(path), str(path))
     if not keys:
         raise PotardError(f'{path} holds no key. Write a line a question, as in "12 : A, C".')

@@ -10,7 +10,7 @@ from textual.widgets.option_list import Option
 from textual.widgets.text_area import Edit, EditResult
 
 from potard.display.language import tr
-from potard.display.text import harmless, one_line, plain
+from potard.display.text import harmless, lines, one_line, plain
 from potard.errors import PotardError
 from potard.exams.formats import parse_exam
 from potard.exams.question import Question
@@ -153,9 +153,17 @@ class AskPane(Pane):
 
 def _read(text: str) -> tuple[Text, Question | None]:
     try:
-        first, *others = parse_exam(text, tr("The text")).questions
+        exam = parse_exam(text, tr("The text"))
     except PotardError as error:
         return plain(str(error), "yellow"), None
-    if others:
-        return Text(tr("Read as {} questions. The first:", len(others) + 1), "cyan"), first
-    return Text(tr("Read as one question, of type {}:", detect(first).type), "cyan"), first
+    first, *others = exam.questions
+    summary = (
+        tr("Read as {} questions. The first:", len(exam.questions))
+        if others
+        else tr("Read as one question, of type {}:", detect(first).type)
+    )
+    names = "; ".join(item.opening for item in exam.skipped[:3])
+    left_out = tr("Not multiple-choice, and left out: {} ({})", len(exam.skipped), names)
+    return lines(
+        [plain(left_out, "yellow") if exam.skipped else None, Text(summary, "cyan")]
+    ), first

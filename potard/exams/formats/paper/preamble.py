@@ -23,16 +23,8 @@ _RULE = re.compile(
     r"|\bquestions (?:suivantes|\d)|\b(?:next|following) (?:\w+ )?questions"
     r"|\b(?:epreuve|sujet|cahier) (?:compo|compr|dure)|^duree\b|\btemps conseille|\bbon courage"
 )
-_COUNTS = {
-    "deux": 2,
-    "trois": 3,
-    "quatre": 4,
-    "cinq": 5,
-    "two": 2,
-    "three": 3,
-    "four": 4,
-    "five": 5,
-}
+_COUNTS = {"deux": 2, "trois": 3, "quatre": 4, "cinq": 5}
+_COUNTS |= {"two": 2, "three": 3, "four": 4, "five": 5}
 _NEXT = re.compile(
     rf"\b(?:aux|les|next|following) (\d|{'|'.join(_COUNTS)}) (?:prochaine?s )?(?:questions|qcm)"
 )
@@ -111,7 +103,7 @@ def _story(lines: list[str], *, is_case: bool) -> str | None:
     story = unwrapped(body)
     if _is_rule(fold(story)):
         story = " ".join(s for s in _SENTENCE.split(story) if not _is_rule(fold(s))).strip()
-    return story if story and (is_case or re.search(r"\.$|\. ", story + "\n", re.M)) else None
+    return story if story and (is_case or re.search(r"\.(?:\s|$)", story)) else None
 
 
 def _from_patient(story: str) -> str | None:
@@ -119,7 +111,7 @@ def _from_patient(story: str) -> str | None:
 
 
 def _without_range(line: str) -> str:
-    """ "Questions 3 à 5 : Un homme…" opens with a label, and not with a sentence."""
+    """Without the label that opens "Questions 3 à 5 : Un homme…"."""
     span = marks.RANGE.search(line)
     if span is None or span.start() > 1 or re.match(r" ?[a-z]", line[span.end() :]):
         return line
