@@ -156,7 +156,9 @@ def test_reader_goes_on_beside_a_writer_and_then_sees_its_work(facts, cli):
     assert potard.ask(OPIOID).choice == ["b"]
     writer = start("index", facts, *QUICK)
     wait_until(lambda: potard.tools.vectors.pending, writer)
+    writer.send_signal(signal.SIGSTOP)
     assert "Another Potard process is writing" in cli("index", NOTES, *QUICK).err
+    writer.send_signal(signal.SIGCONT)
     while writer.poll() is None:
         assert "Naloxone" in potard.ask(OPIOID).evidence["b"].text
     assert writer.returncode == 0, writer.stderr.read()
