@@ -74,7 +74,7 @@ class Question(BaseModel):
             raise ValueError(f"a question has 2 to {len(LABELS)} options, not {len(options)}")
         lettered = {label.strip().lower(): text for label, text in options.items()}
         if len(lettered) < len(options) or not lettered.keys() <= set(LABELS):
-            raise ValueError(f"labels must be distinct letters, not {', '.join(options)}")
+            raise ValueError(f"labels must be distinct letters, not {list(options)}")
         return dict(sorted(lettered.items()))
 
 

@@ -62,10 +62,12 @@ def test_repeated_id_keeps_both_questions():
     [
         ('{"options": ["x", "y"]}', 'line 3: expected an object with a "stem"'),
         ('{"stem": "s", "options": {"1": "x", "b": "y"}}', "line 3: options: labels must be"),
+        ('{"stem": "s", "options": {"a": "x", "\\ud800": "y"}}', "labels must be"),
+        ('{"question": {"stem": "s", "choices": [{"label": 1.5, "text": "x"}]}}', "not 1"),
         ('{"stem": }', "line 3: bad JSON"),
         ('{"stem": ' + "[" * 100_000, "line 3: JSON too deep"),
     ],
-    ids=range(4),
+    ids=range(6),
 )
 def test_bad_record_is_named_by_its_line(line, cause):
     with pytest.raises(PotardError, match=cause):

@@ -63,7 +63,7 @@ def _records(text: str, source: str) -> Iterator[tuple[str, object]]:
 def _flattened(record: Any) -> _Record:
     """Two data sets nest their options. By the rules of each, one option is right."""
     if isinstance(question := record.get("question"), dict):  # OpenBookQA
-        options = {choice["label"]: choice["text"] for choice in question["choices"]}
+        options = {str(choice["label"]): choice["text"] for choice in question["choices"]}
         return {**record, "stem": question["stem"], "options": options, "single": True}
     if "qtext" in record and "paper" in record:  # HEAD-QA
         answers = dict(zip(LABELS, record["answers"], strict=False))
