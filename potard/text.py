@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from pydantic import ValidationError
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
@@ -23,7 +26,15 @@ def fold(text: str) -> str:
     return plain.replace("œ", "oe").replace("æ", "ae").replace("’", "'")
 
 
-def explain(error: ValidationError) -> str:
+def plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def letters(labels: Iterable[str]) -> str:
+    return ", ".join(sorted(labels)).upper() or "–"
+
+
+def explain(error: "ValidationError") -> str:
     """A validation error in one line."""
     problems = []
     for problem in error.errors()[:3]:

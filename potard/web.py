@@ -38,7 +38,7 @@ def retried(send: Callable[[], httpx.Response], retries: int, wait: float = 0.5)
 
 
 def cause(error: Exception) -> str:
-    return str(error).partition("\n")[0] or type(error).__name__
+    return str(error).strip().partition("\n")[0] or type(error).__name__
 
 
 def _may_pass(error: BaseException) -> bool:

@@ -8,10 +8,11 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from potard.display.language import tr
-from potard.display.text import bar, letters, lines, plain
+from potard.display.text import bar, lines, plain
 from potard.exams.question import Labels, Question
 from potard.records import Answer, Citation, Evidence
 from potard.stores.terms import terms
+from potard.text import letters
 
 _COLLECTION = re.compile(r"\.(?:jsonl|xml)\b")
 

@@ -10,7 +10,8 @@ from rich.text import Text
 from potard.batch.compare import Comparison
 from potard.batch.report import Marks, Report
 from potard.display.language import tr
-from potard.display.text import bar, letters, one_line, plain
+from potard.display.text import bar, one_line, plain
+from potard.text import letters
 
 if TYPE_CHECKING:
     from potard.exams.check import Checked

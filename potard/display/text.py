@@ -26,10 +26,6 @@ def lines(parts: Iterable[Text | None]) -> Text:
     return Text("\n").join(part for part in parts if part is not None)
 
 
-def letters(labels: Iterable[str]) -> str:
-    return ", ".join(sorted(labels)).upper() or "–"
-
-
 def bar(share: float, colour: str = "blue", cells: int = 10) -> Text:
     filled = round(share * cells)
     return Text.assemble(("█" * filled, colour), ("░" * (cells - filled), "dim"))

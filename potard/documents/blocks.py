@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from potard.errors import PotardError
+
 PICTURE = "\ufffc"
 """Stands in a block's text where the document has a picture."""
 
@@ -49,6 +51,10 @@ def sections(blocks: Iterable[Block], name: str) -> Iterator[Section]:
         size += len(block.text) + 1
     if held:
         yield section()
+
+
+def no_text(source: object) -> PotardError:
+    return PotardError(f"{source} has no text. If it is a scan, run it through OCR first.")
 
 
 def shown(text: str) -> str:

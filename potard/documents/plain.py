@@ -10,6 +10,7 @@ from charset_normalizer import from_bytes
 from potard.documents.packed import MAX_BYTES, check_size, open_bytes, read_bytes
 from potard.errors import PotardError
 from potard.progress import Progress, silent
+from potard.text import plain_line_ends
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _STREAMED_BYTES = 20_000_000
@@ -29,7 +30,7 @@ def decode(data: bytes, source: str) -> str:
         raise PotardError(f"{source} is not text in UTF-8, UTF-16 or Windows-1252.")
     if match.encoding == "cp1252" and "Ã©" in text:
         raise PotardError(f"{source} mixes UTF-8 and another encoding. Save it again as UTF-8.")
-    return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
+    return plain_line_ends(text.replace("\0", ""))
 
 
 def read_lines(path: Path, progress: Progress = silent) -> Iterator[str]:

@@ -95,13 +95,9 @@ def _node(node: nodes.Node) -> str:
             text = _prose(node.contents, is_inline=True)
             if tag in {"td", "th"}:
                 return " ".join(text.split()) + "\t"
-            return (
-                f"\n{text}\n"
-                if tag in {"tr", "br", "table"}
-                else raised(text)
-                if tag == "sup"
-                else text
-            )
+            if tag in {"tr", "br", "table"}:
+                return f"\n{text}\n"
+            return raised(text) if tag == "sup" else text
     return ""
 
 

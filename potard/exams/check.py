@@ -13,6 +13,7 @@ from potard.exams.formats import read_exam
 from potard.exams.identity import bare, case_identity
 from potard.exams.question import Exam, Labels, Question
 from potard.exams.wording import Count, stated_count
+from potard.text import letters
 
 Kind = Literal["unreadable", "duplicate option", "duplicate question", "contradiction"]
 
@@ -59,15 +60,15 @@ def _within(question: Question, key: Labels) -> Iterator[tuple[Kind, str]]:
         alike[text.rstrip(" .") if len(text) < 12 else text.rstrip(" .").lower()].append(label)
     for text, labels in alike.items():
         if labels[1:] and "[image]" not in text:
-            yield "duplicate option", f"options {_letters(labels)} are the same"
+            yield "duplicate option", f"options {letters(labels)} are the same"
     if len(key) > 1:
         claims = Claims.of(question)
         count, words = stated_count(claims.stem) or (None, "")
         if question.single or (count is Count.ONE and question.single is None):
             rule = "the file declares one answer" if question.single else f'the stem says "{words}"'
-            yield "contradiction", f"{rule}, and the key is {_letters(key)}"
+            yield "contradiction", f"{rule}, and the key is {letters(key)}"
         if claims.none in key:
-            yield "contradiction", f'the key, {_letters(key)}, has "none" with another option'
+            yield "contradiction", f'the key, {letters(key)}, has "none" with another option'
 
 
 def _between(exam: Exam) -> Iterator[Defect]:
@@ -79,12 +80,8 @@ def _between(exam: Exam) -> Iterator[Defect]:
         ids, keyed = [q.id for q in questions], [q for q in questions if q.id in exam.keys]
         message = f"Questions {', '.join(ids)} are the same"
         if len({frozenset(bare(q.options[k]) for k in exam.keys[q.id]) for q in keyed}) > 1:
-            keys = "; ".join(_letters(exam.keys[question.id]) for question in keyed)
+            keys = "; ".join(letters(exam.keys[question.id]) for question in keyed)
             message += f", and their keys name different options ({keys})."
             yield Defect(kind="contradiction", questions=ids, message=message)
         else:
             yield Defect(kind="duplicate question", questions=ids, message=f"{message}.")
-
-
-def _letters(labels: Labels | list[str]) -> str:
-    return ", ".join(sorted(labels)).upper()

@@ -11,8 +11,9 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
+from potard.documents.plain import read_text
 from potard.errors import PotardError
-from potard.exams.formats import read_exam
+from potard.exams.formats import parse_exam
 from potard.exams.formats.structured import write_jsonl
 from potard.exams.question import Exam, Labels
 from potard.files import check_format, sole_writer, write_atomically
@@ -59,7 +60,8 @@ class Run:
 
     def exam(self) -> Exam:
         name = self.manifest.exam
-        stored = read_exam(self.folder / "exam.jsonl")
+        path = self.folder / "exam.jsonl"
+        stored = parse_exam(read_text(path), str(path))
         return Exam(name, stored.questions, stored.keys)
 
     def answers(self) -> dict[str, Answer]:

@@ -9,6 +9,7 @@ from typing import Any
 
 import huggingface_hub
 
+from potard import web
 from potard.errors import PotardError
 
 log = logging.getLogger(__name__)
@@ -66,7 +67,7 @@ def _download(name: str) -> Path:
     try:
         return _snapshot(name, local_files_only=False)
     except Exception as error:  # The hub client raises its own, its HTTP library's and the OS's.
-        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        cause = web.cause(error).rstrip(".")
         raise PotardError(
             f"The model {name} could not be downloaded ({cause}): "
             "check its name and your connection, or give the path of a folder that holds it."

@@ -104,7 +104,7 @@ def test_damaged_file_is_named(tmp_path, name):
 
 
 @pytest.mark.parametrize(
-    "text", ["It has a ‘Check’ button. " + "The plain words. " * 300, "±→∑≤" * 9]
+    "text", ["She said ‘yes’ at once. " + "The plain words. " * 300, "±→∑≤" * 9]
 )
 def test_valid_utf_8_is_never_taken_for_another_encoding(text):
     assert plain.decode(text.encode(), "") == text

@@ -210,7 +210,7 @@ def test_public_exams_have_the_keys_that_a_plain_search_finds(shared, pattern, c
 @pytest.mark.parametrize(
     ("name", "items", "keys"),
     [
-        ("gift/all.gift", r"(?m)^\s*(?:::|Moodle costs|Who's)", "a b a b b abc a b acf"),
+        ("gift/all.gift", r"(?m)^\s*(?:::|[A-Z][^\n{]*\{)", "a b a b b abc a b acf"),
         ("moodle-xml/all.xml", r'<question type="(?!category)', "a b b c a b"),
         ("moodle-xml/moodle-bank-exemple.xml", r'<question type="(?!category)', "a b b c a"),
         ("amc-txt/essai.txt", r"(?m)^\*(?![()])", "c a bd ab ab a"),

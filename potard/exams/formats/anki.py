@@ -14,6 +14,7 @@ from potard.exams.formats.columns import columns_of
 from potard.exams.formats.entry import Entry, Item, marked, reordered
 from potard.exams.formats.table import exam_rows, write_row
 from potard.exams.question import Exam
+from potard.text import letters
 
 # Newest first: beside a new one, the old name holds only a note that asks for an upgrade.
 COLLECTIONS = ("collection.anki21b", "collection.anki21", "collection.anki2")
@@ -75,7 +76,7 @@ def write_anki(exam: Exam, evidence: Mapping[str, Mapping[str, str]]) -> Iterato
             _html(question.stem, "h4"),
             *map(_html, options.values()),
         ]
-        back = [_html(", ".join(sorted(key)).upper() or "?", "h4")]
+        back = [_html(letters(key) if key else "?", "h4")]
         for label in (label for label in options if label in key or label in found):
             mark = "✔ " if label in key else "✘ " if key else ""
             back += [_html(mark + options[label]), _html(found.get(label, ""), "blockquote")]

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 
 from potard.errors import PotardError
 from potard.exams.question import Labels, Question
-from potard.text import fold, tidy
+from potard.text import fold, letters, tidy
 
 Form = Callable[[object, Question], Labels | None]
 """The options that a key names, or None if it is not written in this form."""
@@ -18,12 +18,12 @@ _VOID = re.compile(r"(?i)aucune?\b|none\b|n/a|annul|neutralis")
 
 def by_letters(written: object, question: Question) -> Labels | None:
     """`["a", "c"]`, `a|c`, `AC`, `A, C` or `A et C`."""
-    labels = _letters(_joined(written))
+    labels = _labels(_joined(written))
     return labels if labels.issubset(question.options) else None
 
 
 @lru_cache(maxsize=256)
-def _letters(text: str) -> Labels:
+def _labels(text: str) -> Labels:
     return frozenset(re.sub(r"\b(?:et|and|options?)\b|[\W_]", "", text.lower()))
 
 
@@ -107,7 +107,7 @@ def read_key(form: Form, written: object, question: Question, subject: str) -> L
             return labels
     if _VOID.match(_joined(written)):  # A question that was withdrawn has no key.
         return frozenset()
-    options = ", ".join(question.options).upper()
+    options = letters(question.options)
     raise PotardError(f'{subject} is "{_joined(written)[:40]}" but the options are {options}.')
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from potard.documents.blocks import Block, shown
+from potard.documents.blocks import Block, no_text, shown
 from potard.documents.html import html_blocks
 from potard.documents.packed import read_bytes, unpacked_name, zipped
 from potard.documents.plain import decode
@@ -14,6 +14,7 @@ from potard.errors import PotardError
 from potard.exams.formats import aiken, amc, anki, gift, moodle, paper, structured, table
 from potard.exams.formats.entry import Item
 from potard.exams.question import Skipped
+from potard.text import plain_line_ends
 
 _FENCE = re.compile(r"(?m)```(?<!.```)\w*[ \t]*$")  # Around text copied from a chat.
 _XML = re.compile(r"\s*<(?:\?xml|quiz\b|!DOCTYPE quiz)")
@@ -40,7 +41,7 @@ def file_text(path: Path) -> str:
 
 
 def text_items(text: str, source: str, *, is_named_table: bool = False) -> Iterator[Item]:
-    text = _FENCE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+    text = _FENCE.sub("", plain_line_ends(text))
     if structured.recognises(text):
         return structured.entries(text, source)
     if _XML.match(text):
@@ -80,7 +81,7 @@ def _text(path: Path, content: bytes, container: str | None) -> str:
             from potard.documents.pdf import pdf_blocks
 
             if not (text := _as_paper(pdf_blocks(path))).strip():
-                raise PotardError(f"{path} has no text. If it is a scan, run it through OCR first.")
+                raise no_text(path)
             return text
         case "word":
             from potard.documents.word import word_blocks

@@ -10,8 +10,7 @@ from haystack import Document, Pipeline, component
 from haystack.components.preprocessors import RecursiveDocumentSplitter
 from more_itertools import constrained_batches
 
-from potard.documents.blocks import Section
-from potard.errors import PotardError
+from potard.documents.blocks import Section, no_text
 from potard.stores.library import Passage
 
 PASSAGE_CHARACTERS = 800
@@ -32,7 +31,7 @@ def make_passages(source: str, sections: Iterable[Section]) -> Iterator[Passage]
                 found = True
                 yield Passage(source, document.meta["page"], document.meta["title"], text)
     if not found:
-        raise PotardError(f"{source} has no text. If it is a scan, run it through OCR first.")
+        raise no_text(source)
 
 
 @cache

@@ -15,6 +15,7 @@ from potard.errors import PotardError
 from potard.exams.formats import parse_exam
 from potard.exams.question import Question
 from potard.records import Step, Trace
+from potard.text import plain_line_ends
 from potard.tools.question_type import detect
 from potard.tui import jobs
 from potard.tui.keys import bind
@@ -26,7 +27,7 @@ from potard.tui.widgets.evidence import EvidenceList
 
 class _Editor(TextArea):
     def edit(self, edit: Edit) -> EditResult:
-        edit.text = harmless(edit.text.replace("\r\n", "\n").replace("\r", "\n"))
+        edit.text = harmless(plain_line_ends(edit.text))
         return super().edit(edit)
 
 

@@ -12,7 +12,7 @@ from textual.widgets import Button, Input, SelectionList, Static
 
 from potard.display.answers import beside, evidence_view, stem_view
 from potard.display.language import tr
-from potard.display.text import letters, lines, plain
+from potard.display.text import lines, plain
 from potard.errors import PotardError
 from potard.exams.formats import read_exam
 from potard.exams.question import Labels, Question
@@ -20,6 +20,7 @@ from potard.exams.scoring import exam_points
 from potard.home import SAMPLE
 from potard.records import Evidence
 from potard.stores.study import Card
+from potard.text import letters
 from potard.tui import jobs
 from potard.tui.keys import bind
 from potard.tui.panes.pane import Pane, typed_path

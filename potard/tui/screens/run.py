@@ -11,11 +11,11 @@ from textual.widgets import Checkbox, DataTable, Input, Select, Static
 from potard.batch.report import Report, mark, report_on
 from potard.display.language import tr
 from potard.display.reports import chart_view
-from potard.display.text import letters, one_line
+from potard.display.text import one_line
 from potard.exams.question import Exam, Question, QuestionType
 from potard.records import Answer, Trace
 from potard.stores.runs import Run
-from potard.text import fold
+from potard.text import fold, letters
 from potard.tui import jobs
 from potard.tui.keys import bind
 from potard.tui.screens.steps import StepScreen
