@@ -17,7 +17,7 @@ test: .venv/dev
 bench: .venv/bench
 	$(BIN)/python -m benchmarks.speed
 
-accuracy: .venv/core
+accuracy: .venv/dev
 	$(BIN)/python -m benchmarks.strategies
 	$(BIN)/python -m benchmarks.ensemble
 
@@ -29,7 +29,7 @@ $(BIN)/python:
 	touch $@
 
 .venv/dev: .venv/core
-	$(INSTALL) --editable '.[dev,community,ray]'
+	$(INSTALL) --editable '.[dev,community,kg,ray,train]'
 	touch $@
 
 # llama.cpp is a fair peer only when it is compiled for this very CPU.

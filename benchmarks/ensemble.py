@@ -1,10 +1,9 @@
 """The ensemble's scores and ablations: `python -m benchmarks.ensemble [PART...]`."""
 
-import sys
 from dataclasses import replace
 from functools import cache
 
-from benchmarks.material import DATA, FRENCH_DEV, FRENCH_TRAIN, OPENBOOK_DEV, learned, record
+from benchmarks.material import DATA, FRENCH_DEV, FRENCH_TRAIN, OPENBOOK_DEV, learned, run_parts
 from potard import Potard, Scores, State, Strategy, read_exam
 from potard.batch.report import Marked, mark, report_on
 from potard.exams.formats import deft
@@ -150,5 +149,4 @@ PARTS = {
 }
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or PARTS:
-        record("ensemble", {part: PARTS[part]()})
+    run_parts("ensemble", PARTS)

@@ -2,6 +2,8 @@
 
 import json
 import os
+import sys
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from potard import Potard, Question
@@ -35,9 +37,11 @@ def with_library(library: str, preset: str = "small", **settings: object) -> Pot
     return potard
 
 
-def learned(preset: str, library: str = "corpora", **settings: object) -> Potard:
+def learned(
+    preset: str, library: str = "corpora", name: str = "learned", **settings: object
+) -> Potard:
     """A home with a library and the precedents, which the other benchmarks' homes must not have."""
-    own, precedents = home(f"{library}-learned"), home("precedents").root
+    own, precedents = home(f"{library}-{name}"), home("precedents").root
     if not own.root.exists():
         own.root.mkdir(parents=True)
         precedents.mkdir(exist_ok=True)
@@ -59,3 +63,9 @@ def record(name: str, results: dict) -> None:
     """Add to `build/NAME.json`, so that a benchmark's parts can also be run one by one."""
     print(json.dumps(results), flush=True)
     write_atomically(BUILD / f"{name}.json", json.dumps(load(name) | results, indent=2) + "\n")
+
+
+def run_parts(name: str, parts: Mapping[str, Callable[[], dict]]) -> None:
+    """Those that the command line names, or all."""
+    for part in sys.argv[1:] or parts:
+        record(name, {part: parts[part]()})

@@ -22,7 +22,7 @@ Peer = Callable[[list[str]], list[float]]
 class Peers:
     def __init__(self, name: str) -> None:
         self._name = name
-        self._model = load_on_device(locate(name).folder, "cpu")
+        self._model = load_on_device(locate(name), "cpu")
         self._tokenizer = AutoTokenizer.from_pretrained(locate(name).folder)
         self._yes, self._no = self._tokenizer.convert_tokens_to_ids(["Yes", "No"])
 

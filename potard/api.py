@@ -19,6 +19,7 @@ from potard.home import Home
 from potard.progress import Progress, silent
 from potard.records import Answer, Trace
 from potard.stores.runs import Run
+from potard.stores.trained import Record
 from potard.tools.indexing.indexer import IndexReport
 from potard.tools.toolbox import Toolbox
 
@@ -91,6 +92,30 @@ class Potard:
         from potard.training.tune import tune
 
         return tune(self.answerer, _read(exam).first(limit), candidates, progress)
+
+    def train(
+        self,
+        what: str,
+        *data: str | Path,
+        variant: str | None = None,
+        limit: int | None = None,
+        test: Sequence[str | Path] = (),
+        progress: Progress = silent,
+        **recipe: Any,
+    ) -> Record:
+        """Train the model named `what`. Keywords such as `base` change its recipe."""
+        from potard.training.finetune.train import train
+
+        return train(
+            self.answerer,
+            what,
+            [*map(Path, data)],
+            recipe,
+            variant=variant,
+            limit=limit,
+            tests=[*map(Path, test)],
+            progress=progress,
+        )
 
     def ask(self, question: str | Question) -> Answer:
         """Answer a `Question`, or one given as pasted text."""

@@ -36,5 +36,13 @@ class Home:
         return self.root / "precedents"
 
     @property
+    def trained(self) -> Path:
+        return self.root / "trained"
+
+    @property
+    def graph(self) -> Path:
+        return self.root / "graph"
+
+    @property
     def data(self) -> Path:
         return self.root / "data"

@@ -16,6 +16,7 @@ from potard.agent.strategy import Strategies, Strategy
 from potard.errors import PotardError, QuestionError
 from potard.exams.question import Question, QuestionType
 from potard.records import Answer, Step, Trace
+from potard.stores.trained import Record
 from potard.tools.language.local import LocalModel
 from potard.tools.toolbox import Toolbox
 
@@ -75,10 +76,19 @@ class Answerer:
         )
         return graph.stream(None, thread, stream_mode="tasks")
 
+    @property
+    def trained(self) -> list[Record]:
+        """The trained models in use. It raises if one is not trained yet."""
+        tools = self.tools
+        types = [tools.trained["types"]] if tools.settings.classifier == "types" else []
+        embedder = filter(None, [tools.trained_as(tools.settings.embedder)])
+        return [*self.panel.trained(self._routed), *types, *embedder]
+
     def prepare(self) -> tuple[dict[str, str], list[str]]:
         """Find the models in use. Returns the revision of all that decides answers, and notes."""
         tools = self.tools
         revisions = {"prompts": tools.prompts.revision}
+        revisions |= {f"trained {record.kind}": record.revision for record in self.trained}
         placements = []
         if state := tools.precedents.state:
             fits = hashlib.sha256(repr(tools.precedents.fits()).encode()).hexdigest()[:12]

@@ -1,14 +1,15 @@
 """The strategies that vote on a question, and the weights that they vote with."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from potard.agent.strategy import Strategies
-from potard.config import ENSEMBLE
+from potard.config import ENSEMBLE, KINDS, Kind
 from potard.errors import PotardError
 from potard.exams.question import QuestionType
 from potard.records import Detection
 from potard.stores.precedents import Fit
+from potard.stores.trained import Record
 from potard.tools.ensemble import default_weights
 from potard.tools.toolbox import Toolbox
 
@@ -23,25 +24,56 @@ class Panel:
         settings = self.tools.settings
         name = settings.strategy_for(kind)
         names = list(dict.fromkeys(settings.ensemble.members)) if name == ENSEMBLE else [name]
-        cheap = self.cheap(names)
         if name == ENSEMBLE and not self.tools.has_model:
-            if not cheap:
+            names = [name for name in names if not self.strategies[name].uses_model]
+            if not names:
                 raise PotardError("Every member of the ensemble needs a language model.")
-            return cheap
+        cheap = self.cheap(names)
         return cheap + [name for name in names if name not in cheap]
 
     def cheap(self, members: Sequence[str]) -> list[str]:
-        return [name for name in members if not self.strategies[name].uses_model]
+        """Those that call no model."""
+        return [
+            name
+            for name in members
+            if not self.strategies[name].uses_model and not self._own_model(name)
+        ]
+
+    def can_run(self, member: str) -> bool:
+        own = self._own_model(member)
+        has_model = self.tools.has_model or not self.strategies[member].uses_model
+        return has_model and (not own or self.tools.trained.find(own) is not None)
+
+    def trained(self, members: Iterable[str]) -> list[Record]:
+        """The trained models that the members use. It raises if one is not trained yet."""
+        tools, records = self.tools, {}
+        for name in members:
+            if own := self._own_model(name):
+                records[own] = tools.trained[own]
+            if self.strategies[name].uses_model and (
+                model := tools.trained_as(tools.settings.model)
+            ):
+                records[model.kind] = model
+        return [records[kind] for kind in sorted(records)]
+
+    def seen(self, members: Iterable[str]) -> set[str]:
+        """The origins of the questions that any of the members was trained on."""
+        return set().union(*(record.seen for record in self.trained(members)))
+
+    def _own_model(self, member: str) -> Kind | None:
+        name = self.strategies[member].trained(self.tools.settings)
+        return name if name in KINDS else None
 
     def fit_name(self, members: Sequence[str], language: str) -> str:
         """Names all that a fit's weights hold for."""
         tools = self.tools
         library = "library" if tools.has_evidence else "no library"
-        uses_model = len(self.cheap(members)) < len(members)
+        uses_model = any(self.strategies[name].uses_model for name in members)
         model = (
             [tools.model.model.revision, f"prompts {tools.prompts.revision}"] if uses_model else []
         )
-        return "; ".join([language, "+".join(sorted(members)), library, *model])
+        trained = (f"{record.kind} {record.revision[:8]}" for record in self.trained(members))
+        return "; ".join([language, "+".join(sorted(members)), library, *model, *trained])
 
     def defaults(self, members: Sequence[str]) -> dict[str, float]:
         weights: dict[str, float] = {}

@@ -4,23 +4,22 @@ import io
 import logging
 import tarfile
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from potard.agent.answerer import Answerer, failure
 from potard.agent.strategy import Strategy
 from potard.config import Settings
-from potard.errors import PotardError
+from potard.errors import PotardError, needs_extra
 from potard.exams.question import Question
 from potard.home import Home
 from potard.records import Trace
+from potard.stores.trained import Record
 from potard.tools.toolbox import Toolbox
 
-try:
+with needs_extra("ray", "--ray"):
     import ray
-except ImportError as error:
-    raise PotardError("--ray needs the extra of that name: pip install '.[ray]'") from error
 
 _RESTARTS = 3
 
@@ -42,11 +41,12 @@ def on_ray(address: str, answerer: Answerer, questions: Sequence[Question]) -> I
     except (ConnectionError, ValueError) as error:
         raise PotardError(f"No Ray cluster answers at {address}: {error}") from error
     with context:
+        revisions, _ = answerer.prepare()
         shared = (
             tools.settings,
             answerer.strategies.given,
-            answerer.prepare()[0],
-            ray.put(_pack(tools)),
+            revisions,
+            ray.put(_pack(tools, answerer.trained)),
         )
         worker = ray.remote(
             max_restarts=-1, max_task_retries=_RESTARTS, scheduling_strategy="SPREAD"
@@ -84,16 +84,19 @@ def _spread(idle: list[Any], questions: Sequence[Question]) -> Iterator[Trace]:
             yield failure(question, "Its Ray worker kept dying.", [])
 
 
-def _pack(tools: Toolbox) -> bytes:
-    """What a worker needs of the driver's files: passages, precedents and prompts."""
+def _pack(tools: Toolbox, trained: Iterable[Record]) -> bytes:
+    """What a worker needs of the driver's files: passages, precedents, prompts and models."""
     archive = io.BytesIO()
     with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=archive, mode="w") as tar:
         if tools.has_evidence:
             tools.library.database.copy_to(Home.locate(folder).library)
         tools.precedents.database.copy_to(Home.locate(folder).precedents)
         tar.add(folder, ".")
-        for prompt in tools.settings.prompts.glob("*.toml") if tools.settings.prompts else ():
-            tar.add(prompt.resolve(), f"prompts/{prompt.name}")
+        for record in trained:
+            own = tools.trained.folder / record.kind
+            tar.add(own, own.relative_to(tools.home.root))
+        for name, prompt in tools.prompts.files().items():
+            tar.add(prompt.resolve(), f"prompts/{name}")
     return archive.getvalue()
 
 

@@ -1,13 +1,17 @@
 """Answering an exam into a run folder."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
 from potard.agent.answerer import Answerer
+from potard.exams.identity import origin
 from potard.exams.question import Exam, Question
 from potard.progress import Progress
 from potard.records import Trace
 from potard.stores.runs import Manifest, Run
+
+log = logging.getLogger(__name__)
 
 Workers = Callable[[Answerer, Sequence[Question]], Iterator[Trace]]
 """Yields each question's trace as it finishes, in any order."""
@@ -17,6 +21,7 @@ _PACING = {
     "cache": True,
     "threads": True,
     "language": True,
+    "training": True,
     "ensemble": {"budget"},
     "server": {"concurrency", "timeout", "retries"},
 }
@@ -51,9 +56,20 @@ def run_exam(
 ) -> None:
     """Answer the questions that the run lacks or that failed, saving each as it finishes."""
     with run.writing(exam, describe(answerer, exam)):
+        _warn_of_training_questions(answerer, exam)
         settled = {name for name, answer in run.answers().items() if answer.status != "failed"}
         if pending := [question for question in exam.questions if question.id not in settled]:
             progress("Answering", len(settled), len(exam.questions))
             for done, trace in enumerate(workers(answerer, pending), len(settled) + 1):
                 run.add(trace)
                 progress("Answering", done, len(exam.questions))
+
+
+def _warn_of_training_questions(answerer: Answerer, exam: Exam) -> None:
+    for record in answerer.trained:
+        if seen := sum(origin(question) in record.seen for question in exam.questions):
+            log.warning(
+                "%s was trained on %d of these questions, which flatters the score.",
+                record.kind,
+                seen,
+            )

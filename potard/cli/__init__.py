@@ -11,7 +11,7 @@ import sys
 
 import typer
 
-from potard.cli import answering, exams, interface, learning, library, results, setup
+from potard.cli import answering, exams, interface, learning, library, results, setup, training
 from potard.cli.terminal import MessageHandler, complain
 from potard.errors import PotardError, QuestionError
 
@@ -32,6 +32,7 @@ for command in (
     results.compare,
     interface.view,
     learning.tune,
+    training.train,
     exams.convert,
     exams.check,
     setup.setup,

@@ -52,7 +52,7 @@ class Flags:
     def layer(self) -> dict[str, Any]:
         """The flags that were given, in the form of a config file."""
         routes = dict(route.rpartition("=")[::2] for route in self.strategy or ())
-        return _given(
+        return given(
             preset=self.preset,
             model=self.model,
             prompts=self.prompts and self.prompts.resolve(),
@@ -60,8 +60,8 @@ class Flags:
             objective=self.objective,
             strategy=routes.pop("", None),
             strategies=routes,
-            server=_given(url=self.server),
-            retrieval=_given(enabled=self.retrieval, chroma=self.chroma),
+            server=given(url=self.server),
+            retrieval=given(enabled=self.retrieval, chroma=self.chroma),
         )
 
     def open(self, **settings: Any) -> "Potard":
@@ -70,7 +70,7 @@ class Flags:
         return Potard(config=self.config, **self.layer(), **settings)
 
 
-def _given(**values: object) -> dict[str, Any]:
+def given(**values: object) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value not in (None, {})}
 
 

@@ -3,6 +3,9 @@
 from potard.config.layers import load_settings, override, preset_settings, presets, save_config
 from potard.config.settings import (
     ENSEMBLE,
+    KINDS,
+    Kind,
+    Recipe,
     RetrievalSettings,
     Settings,
     installed_strategies,
@@ -11,6 +14,9 @@ from potard.config.settings import (
 
 __all__ = [
     "ENSEMBLE",
+    "KINDS",
+    "Kind",
+    "Recipe",
     "RetrievalSettings",
     "Settings",
     "installed_strategies",

@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 DEFAULT_PRESET = "small"
 _PRESETS = Path(__file__).with_name("presets")
+_RECIPES = Path(__file__).with_name("recipes.toml")
 
 Layer = Mapping[str, Any]
 
@@ -29,7 +30,11 @@ def presets() -> list[str]:
 
 
 def preset_settings(name: str) -> Settings:
-    return Settings.model_validate(_read(_PRESETS / f"{name}.toml") | {"preset": name})
+    return Settings.model_validate(_preset(name))
+
+
+def _preset(name: str) -> dict[str, Any]:
+    return _merge(_read(_RECIPES), _read(_PRESETS / f"{name}.toml")) | {"preset": name}
 
 
 def load_settings(home: Home, config: Path | None = None, flags: Layer | None = None) -> Settings:
@@ -40,7 +45,7 @@ def load_settings(home: Home, config: Path | None = None, flags: Layer | None = 
     name = chosen.get("preset", DEFAULT_PRESET)
     if name not in presets():
         raise PotardError(f'There is no preset "{name}". Choose from: {", ".join(presets())}.')
-    preset = _read(_PRESETS / f"{name}.toml") | {"preset": name}
+    preset = _preset(name)
     if chosen.get("server", {}).get("url"):
         preset.pop("model", None)  # A server has its own names for its models.
     elif not chosen.keys() & {"preset", "model"}:
@@ -49,7 +54,7 @@ def load_settings(home: Home, config: Path | None = None, flags: Layer | None = 
 
 
 def override(settings: Settings, changes: Layer) -> Settings:
-    return Settings.model_validate(_merge(settings.model_dump(), changes))
+    return Settings.model_validate(_merge(settings.model_dump(), _checked(changes, "Settings")))
 
 
 def save_config(path: Path, changes: Layer) -> None:

@@ -2,7 +2,7 @@
 
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
@@ -10,6 +10,22 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeIn
 from potard.exams.question import QuestionType
 
 ENSEMBLE = "ensemble"
+
+Kind = Literal[
+    "multilabel",
+    "nli",
+    "seq2seq",
+    "lora",
+    "types",
+    "embedder",
+    "ddi",
+    "tagger",
+    "augment",
+    "verifier",
+    "dpo",
+]
+"""What can be trained, and the name under which it is then used."""
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
 def installed_strategies() -> dict[str, EntryPoint]:
@@ -67,6 +83,26 @@ class EnsembleSettings(_Section):
     budget: NonNegativeInt = 1000
 
 
+class Recipe(_Section):
+    """How one kind of model is trained. recipes.toml has each kind's own values."""
+
+    base: str = ""
+    epochs: Annotated[float, Field(gt=0)] = 2
+    learning_rate: Annotated[float, Field(gt=0)] = 1e-4
+    batch: PositiveInt = 16
+    accumulation: PositiveInt = 1
+    warmup: Annotated[float, Field(ge=0, lt=1)] = 0.06
+    schedule: Literal["linear", "cosine"] = "linear"
+    patience: PositiveInt = 3
+    validation: Annotated[float, Field(gt=0, lt=1)] = 0.15
+    seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
+    freeze: NonNegativeInt = 1
+    rank: PositiveInt = 8
+    dropout: _Share = 0
+    modules: list[str] = []
+    samples: NonNegativeInt = 0
+
+
 class Settings(_Section):
     preset: str
     model: str | None = None
@@ -83,9 +119,12 @@ class Settings(_Section):
     int8: bool = True
     threads: NonNegativeInt = 0
     cache: bool = True
+    judge: Literal["model", "nli"] = "model"
+    classifier: Literal["wording", "types"] = "wording"
     retrieval: RetrievalSettings = RetrievalSettings()
     ensemble: EnsembleSettings = EnsembleSettings()
     server: ServerSettings = ServerSettings()
+    training: dict[Kind, Recipe] = {}
 
     def strategy_for(self, question_type: QuestionType) -> str:
         return self.strategies.get(question_type, self.strategy)

@@ -1,6 +1,6 @@
 """How scores look in the terminal."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from rich.console import Group, RenderableType
@@ -11,10 +11,12 @@ from potard.batch.compare import Comparison
 from potard.batch.report import Marks, Report
 from potard.display.language import tr
 from potard.display.text import bar, one_line, plain
+from potard.exams.scoring import Figure
 from potard.text import letters
 
 if TYPE_CHECKING:
     from potard.exams.check import Checked
+    from potard.stores.trained import Record
     from potard.training.learn import Learned
     from potard.training.tune import Tuned
 
@@ -105,6 +107,25 @@ def tuned_view(tuned: "Tuned") -> RenderableType:
     return Group(*parts)
 
 
+def trained_view(record: "Record") -> RenderableType:
+    counts = ", ".join(f"{name} {count}" for name, count in record.counts.items())
+    parts: list[RenderableType] = [
+        plain(f"{record.kind}, in {record.seconds:.0f} s. Items: {counts}.", "bold")
+    ]
+    for name, stage in record.stages.items():
+        losses = " → ".join(f"{loss:.3f}" for _, loss in stage.losses)
+        parts.append(plain(f"{name}: {stage.examples} examples, validation loss {losses}"))
+    return Group(*parts, figures_table(record.scores))
+
+
+def figures_table(sections: Mapping[str, Mapping[str, Figure]]) -> Table:
+    table = Table.grid(Column(), Column(), Column(justify="right"), padding=(0, 1))
+    for section, figures in sections.items():
+        for rank, (name, figure) in enumerate(figures.items()):
+            table.add_row(plain("" if rank else section, "bold"), plain(name), figure_view(figure))
+    return table
+
+
 def checked_view(checked: "Checked") -> RenderableType:
     parts = [plain(defect.message, "red") for defect in checked.defects]
     parts += [plain(f"Not multiple-choice: {item}", "yellow") for item in checked.skipped]
@@ -133,5 +154,9 @@ def marks_table(sections: Iterable[dict[str, Marks]]) -> Table:
 
 
 def _figure(marks: Marks, metric: str) -> Text:
-    low, high = marks.intervals[metric]
-    return Text.assemble(f" {getattr(marks, metric):.1f} ", (f"[{low:4.1f}, {high:4.1f}]", "dim"))
+    return figure_view(Figure(getattr(marks, metric), *marks.intervals[metric]))
+
+
+def figure_view(figure: Figure) -> Text:
+    value, low, high = figure
+    return Text.assemble(f" {value:.1f} ", (f"[{low:4.1f}, {high:4.1f}]", "dim"))

@@ -9,14 +9,10 @@ from typing import Any
 from openpyxl import load_workbook
 
 from potard.documents.packed import read_bytes, zipped
-
-Rows = list[tuple[int, list[str]]]
-"""Each row's number and cells."""
-
-_MAX_COLUMNS = 100
+from potard.documents.rows import MAX_COLUMNS, Row
 
 
-def read_sheets(path: Path) -> dict[str, Rows]:
+def read_sheets(path: Path) -> dict[str, list[Row]]:
     """The rows that hold something, by sheet."""
     with zipped(path, "Excel workbook"):
         # Given a path, openpyxl would judge the file by its name.
@@ -25,12 +21,12 @@ def read_sheets(path: Path) -> dict[str, Rows]:
             return {sheet.title: _rows(sheet) for sheet in workbook.worksheets}
 
 
-def _rows(sheet: Any) -> Rows:
+def _rows(sheet: Any) -> list[Row]:
     sheet.reset_dimensions()  # Some programs declare too few rows, and the rest would be lost.
     return [
         (number, cells)
         for number, row in enumerate(sheet.iter_rows(), 1)
-        if any(cells := [_shown(cell) for cell in row[:_MAX_COLUMNS]])
+        if any(cells := [_shown(cell) for cell in row[:MAX_COLUMNS]])
     ]
 
 

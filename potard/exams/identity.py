@@ -6,10 +6,18 @@ import re
 from potard.exams.question import Question
 from potard.text import fold
 
+REWRITE_OF = "rewrite-of-"
+
 
 def identity(question: Question) -> str:
     """The same for a question retyped, with or without its case, or with its options reordered."""
     return _digest(question.stem, *sorted(map(bare, question.options.values())))
+
+
+def origin(question: Question) -> str:
+    """Its identity; or for a model's rewrite, the identity of the question that was rewritten."""
+    is_rewrite = question.id.startswith(REWRITE_OF)
+    return question.id.removeprefix(REWRITE_OF) if is_rewrite else identity(question)
 
 
 def case_identity(question: Question) -> str:

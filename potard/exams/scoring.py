@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -49,6 +50,28 @@ def interval(values: Sequence[float]) -> tuple[float, float]:
     draws = np.random.default_rng(0).multinomial(len(values), counts / len(values), _RESAMPLES)
     low, high = np.percentile(draws @ distinct / len(values), [2.5, 97.5])
     return percent(low), percent(high)
+
+
+class Figure(NamedTuple):
+    """A percentage, and its bootstrap 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def mean(cls, values: Sequence[float]) -> Self:
+        return cls(percent(values), *interval(values))
+
+    @classmethod
+    def of(cls, statistic: Callable[..., float], *columns: ArrayLike) -> Self:
+        """For a percentage that is no mean. The columns are resampled together."""
+        arrays = [np.asarray(column) for column in columns]
+        size, random = len(arrays[0]), np.random.default_rng(0)
+        draws = (random.integers(size, size=size) for _ in range(_RESAMPLES // 10))
+        values = [statistic(*(array[rows] for array in arrays)) for rows in draws]
+        low, high = np.percentile(values, [2.5, 97.5]).round(2).tolist()
+        return cls(round(statistic(*arrays), 2), low, high)
 
 
 def calibration_error(chances: Sequence[float], outcomes: Sequence[bool]) -> float:

@@ -74,8 +74,15 @@ class Prompts:
         if folder and not folder.is_dir():
             raise PotardError(f"The prompts folder {folder} does not exist.")
         folders = filter(None, [_BUILT_IN, folder])
-        self._paths = {path.stem: path for f in folders for path in sorted(f.glob("*.toml"))}
+        self._paths = {
+            path.relative_to(f).with_suffix("").as_posix(): path
+            for f in folders
+            for path in sorted([*f.glob("*.toml"), *f.glob("*/*.toml")])
+        }
         self._templates: dict[str, Template] = {}
+
+    def files(self) -> dict[str, Path]:
+        return {f"{job}.toml": path for job, path in self._paths.items()}
 
     def __getitem__(self, job: str) -> Template:
         if job not in self._paths:
@@ -86,4 +93,9 @@ class Prompts:
 
     @property
     def revision(self) -> str:
-        return hashlib.sha256(b"".join(map(Path.read_bytes, self._paths.values()))).hexdigest()[:12]
+        """Of the prompts that an ensemble's fit depends on: those outside the subfolders."""
+        return self.revision_of("")
+
+    def revision_of(self, subfolder: str) -> str:
+        paths = (path for job, path in self._paths.items() if job.rpartition("/")[0] == subfolder)
+        return hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()[:12]

@@ -8,30 +8,28 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from pydantic_core import to_json
 
+from potard.config import Settings
 from potard.documents.plain import read_text
 from potard.errors import PotardError
 from potard.exams.formats import parse_exam
 from potard.exams.formats.structured import write_jsonl
 from potard.exams.question import Exam, Labels
-from potard.files import check_format, sole_writer, write_atomically
+from potard.files import sole_writer, write_atomically
 from potard.records import Answer, Trace
-from potard.text import explain
+from potard.stores.versioned import parse, read_versioned
 
 FORMAT_VERSION = 1
 
 _Model = TypeVar("_Model", bound=BaseModel)
 
 
-class _Versioned(BaseModel):
-    format: int = FORMAT_VERSION
-
-
-class Manifest(_Versioned):
+class Manifest(BaseModel):
     """`run.json`: all that decides a run's answers."""
 
+    format: int = FORMAT_VERSION
     exam: str
     exam_sha256: str
     settings: dict[str, Any]
@@ -54,9 +52,7 @@ class Run:
     def manifest(self) -> Manifest:
         if not self._manifest.is_file():
             raise PotardError(f"{self.folder} is not a run: it has no run.json.")
-        content, place = self._manifest.read_bytes(), str(self._manifest)
-        check_format(self.folder, _parse(_Versioned, content, place).format, FORMAT_VERSION)
-        return _parse(Manifest, content, place)
+        return read_versioned(Manifest, self._manifest, FORMAT_VERSION)
 
     def exam(self) -> Exam:
         name = self.manifest.exam
@@ -83,7 +79,7 @@ class Run:
         found = [line for line in _whole_lines(self._traces) if line.startswith(opening)]
         if not found:
             raise PotardError(f'Question "{question}" has not been run yet.')
-        return _parse(Trace, found[-1], str(self._traces))
+        return parse(Trace, found[-1], str(self._traces))
 
     @contextmanager
     def writing(self, exam: Exam, manifest: Manifest) -> Iterator[None]:
@@ -121,7 +117,9 @@ class Run:
                 f"{self.folder} holds a run of other questions (from {old.exam}). "
                 "Choose another --out, or give the same exam and --limit."
             )
-        pairs = ((old.settings, new.settings), (old.revisions, new.revisions))
+        # A run that is older than a setting was made as its default makes one.
+        defaults = Settings(preset="").model_dump(mode="json", include=set(new.settings))
+        pairs = ((defaults | old.settings, new.settings), (old.revisions, new.revisions))
         changed = [name for a, b in pairs for name in a | b if a.get(name) != b.get(name)]
         if changed:
             raise PotardError(
@@ -140,11 +138,4 @@ def _whole_lines(path: Path) -> Iterator[bytes]:
 def _read_lines(model: type[_Model], path: Path) -> Iterator[_Model]:
     for number, line in enumerate(_whole_lines(path), 1):
         if line.strip():
-            yield _parse(model, line, f"{path}, line {number}")
-
-
-def _parse(model: type[_Model], content: bytes, place: str) -> _Model:
-    try:
-        return model.model_validate_json(content)
-    except ValidationError as error:
-        raise PotardError(f"{place}: {explain(error)}.") from error
+            yield parse(model, line, f"{path}, line {number}")

@@ -26,6 +26,12 @@ class ModelFiles:
     name: str
     folder: Path
     revision: str
+    adapter: Path | None = None
+    """A peft adapter, to be merged into the model of `folder`."""
+
+    @property
+    def config(self) -> dict[str, Any]:
+        return read_json(self.folder / "config.json")
 
 
 def locate(name: str) -> ModelFiles:
@@ -36,11 +42,19 @@ def locate(name: str) -> ModelFiles:
     else:
         folder = _on_disk(name) or _download(name)
         revision = folder.name
+    return model_in(folder, name, revision)
+
+
+def model_in(folder: Path, name: str, revision: str) -> ModelFiles:
+    """The model, or the adapter on its base model, that a folder holds."""
     if not any(folder.rglob("*.safetensors")):
         raise PotardError(
             f"{name} has no .safetensors weights. Potard loads no pickle, which can run code: "
             "use a safetensors copy of the model."
         )
+    if based_on := read_json(folder / "adapter_config.json").get("base_model_name_or_path"):
+        base = locate(based_on)
+        return ModelFiles(name, base.folder, f"{revision}-{base.revision[:8]}", folder)
     return ModelFiles(name, folder, revision)
 
 

@@ -33,7 +33,7 @@ class Placement:
 
 def place(files: ModelFiles, kind: Kind, settings: Settings, cache: Path) -> Placement:
     device = choose_device(settings.device)
-    if device != "cpu" or not settings.int8:
+    if device != "cpu" or not settings.int8 or files.config.get("is_encoder_decoder"):
         return Placement(files, device)
     try:
         return Placement(files, device, converted(files, kind, cache / "models"), settings.threads)

@@ -1,7 +1,5 @@
 """Telling a question's type."""
 
-from collections.abc import Mapping
-
 from potard.exams import wording
 from potard.exams.claims import Claims
 from potard.exams.question import Question, QuestionType
@@ -10,10 +8,11 @@ from potard.records import Detection
 from potard.tools.answer_count import chance_of_one
 
 
-def detect(question: Question, weights: Mapping[str, float] | None = None) -> Detection:
-    """The file decides, then explicit wording, then the classifier (`weights`, or the shipped)."""
+def detect(question: Question, chance: float | None = None) -> Detection:
+    """The file decides, then explicit wording, then a classifier's `chance` of one answer."""
     claims, french = Claims.of(question), wording.is_french(question)
-    chance, stated = chance_of_one(question, weights), wording.stated_count(claims.stem)
+    chance = chance_of_one(question) if chance is None else chance
+    stated = wording.stated_count(claims.stem)
     if question.single is not None:
         single = question.single
         reason = f"the file declares {'one answer' if single else 'several answers'}"

@@ -1,14 +1,15 @@
 """The models and stores of one set of settings, each opened when it is first needed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from copy import copy
 from functools import wraps
+from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from pydantic import TypeAdapter
 
-from potard.config import Settings, override
+from potard.config import KINDS, Settings, override
 from potard.errors import PotardError
 from potard.home import Home
 from potard.prompts import Prompts
@@ -16,10 +17,12 @@ from potard.records import Retrieval
 from potard.stores.cache import Cache
 from potard.stores.library import Library
 from potard.stores.precedents import Precedents
+from potard.stores.trained import Record, Trained
 from potard.stores.vectors import VectorIndex, Vectors
+from potard.tools.classifier.classifier import Classifier
 from potard.tools.embedding.embedder import Embedder
 from potard.tools.embedding.static import StaticEmbedder
-from potard.tools.hub import locate
+from potard.tools.hub import ModelFiles, locate, model_in
 from potard.tools.indexing.indexer import Indexer
 from potard.tools.language.local import LocalModel
 from potard.tools.language.model import LanguageModel
@@ -38,15 +41,9 @@ _Tool = TypeVar("_Tool")
 
 
 def _once(build: Callable[["Toolbox"], _Tool]) -> Callable[["Toolbox"], _Tool]:
-    """Since Python 3.12, `cached_property` would let two threads load a model twice."""
-
     @wraps(build)
     def get(toolbox: "Toolbox") -> _Tool:
-        with toolbox.lock:
-            if build.__name__ not in toolbox.opened:
-                toolbox.opened[build.__name__] = build(toolbox)
-            tool: _Tool = toolbox.opened[build.__name__]
-            return tool
+        return toolbox.open(build.__name__, lambda: build(toolbox))
 
     return get
 
@@ -60,15 +57,49 @@ class Toolbox:
         self.chat_model = chat_model
         self.prompts = Prompts(settings.prompts)
         self.lock = RLock()
-        self.opened: dict[str, Any] = {}
+        self.opened: dict[Hashable, Any] = {}
+        self.trained = Trained(home.trained)
+
+    def open(self, key: Hashable, build: Callable[[], _Tool]) -> _Tool:
+        """Since Python 3.12, `cached_property` would let two threads load a model twice."""
+        with self.lock:
+            if key not in self.opened:
+                self.opened[key] = build()
+            tool: _Tool = self.opened[key]
+            return tool
+
+    def trained_as(self, name: str | None) -> Record | None:
+        """The record of the trained model that has this name, if one has."""
+        return next((self.trained.find(kind) for kind in KINDS if kind == name), None)
+
+    def locate(self, name: str) -> ModelFiles:
+        """A model by the name that it was trained under, its folder or its hub name."""
+        if name in KINDS and (self.trained_as(name) or not Path(name).is_dir()):
+            record = self.trained[name]
+            return model_in(self.trained.files(record), name, record.revision)
+        return locate(name)
+
+    def _key(self, name: str | None) -> Hashable:
+        """Changes when the model of that name is trained again."""
+        return name, (record := self.trained_as(name)) and record.revision
 
     @property
     def has_model(self) -> bool:
         return bool(self.chat_model is not None or self.settings.server.url or self.settings.model)
 
     @property
-    @_once
     def model(self) -> RecordedModel:
+        settings = self.settings
+        key = ("model", id(self.chat_model), settings.server.url, self._key(settings.model))
+        return self.open(key, self._recorded_model)
+
+    def with_model(self, name: str) -> "Toolbox":
+        """The same tools, with a local language model in place of the usual one."""
+        variant = self.variant(model=name, server={"url": None})
+        variant.chat_model = None
+        return variant
+
+    def _recorded_model(self) -> RecordedModel:
         # Nothing reliable says which weights a LangChain model stands for, so it is not cached.
         is_cached = self.settings.cache and self.chat_model is None
         return RecordedModel(
@@ -91,7 +122,19 @@ class Toolbox:
                 f"This strategy needs a language model and the {self.settings.preset} preset has "
                 "none. Add --preset small, --model or --server."
             )
-        return LocalModel(self.settings.model, self.settings, self.home.cache)
+        files = self.locate(self.settings.model)
+        if files.config.get("is_encoder_decoder"):
+            from potard.tools.language.seq2seq import Seq2SeqModel
+
+            return Seq2SeqModel(files, self.settings)
+        return LocalModel(files, self.settings, self.home.cache)
+
+    def classifier(self, name: str) -> Classifier:
+        def build() -> Classifier:
+            placement = place(self.locate(name), "classifier", self.settings, self.home.cache)
+            return Classifier(placement, self.cache if self.settings.cache else None)
+
+        return self.open(("classifier", self._key(name)), build)
 
     @property
     @_once
@@ -110,7 +153,7 @@ class Toolbox:
     @property
     @_once
     def embedder_placement(self) -> Placement:
-        return place(locate(self.settings.embedder), "encoder", self.settings, self.home.cache)
+        return place(self.locate(self.settings.embedder), "encoder", self.settings, self.home.cache)
 
     @property
     @_once
@@ -129,7 +172,7 @@ class Toolbox:
     @property
     @_once
     def vectors(self) -> VectorIndex:
-        retrieval, files = self.settings.retrieval, locate(self.settings.embedder)
+        retrieval, files = self.settings.retrieval, self.locate(self.settings.embedder)
         maker = f"{files.name} ({files.revision[:8]}, {retrieval.index_vectors} vectors)"
         return VectorIndex(self.library, maker, retrieval.chroma)
 

@@ -11,7 +11,7 @@ from sklearn.model_selection import KFold
 from potard.exams.formats import read_exam
 from potard.exams.question import Exam
 from potard.exams.scoring import interval, percent
-from potard.tools.answer_count import WEIGHTS_FILE, features
+from potard.tools.answer_count import WEIGHTS_FILE, chance_of_one, features
 from potard.tools.question_type import detect
 
 # Rarer words name a subject rather than a way of asking.
@@ -33,7 +33,10 @@ def fit(exam: Exam) -> dict[str, float]:
 def hits(exam: Exam, weights: dict[str, float] | None = None) -> list[float]:
     """For each question, whether single against multiple is told right."""
     return [
-        float(detect(question, weights).type.single == (len(exam.keys[question.id]) == 1))
+        float(
+            detect(question, chance_of_one(question, weights)).type.single
+            == (len(exam.keys[question.id]) == 1)
+        )
         for question in exam.questions
     ]
 

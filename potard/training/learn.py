@@ -10,7 +10,7 @@ from potard.agent.state import State
 from potard.batch.report import Marked, Report, report_on
 from potard.config import ENSEMBLE
 from potard.errors import PotardError
-from potard.exams.identity import identity
+from potard.exams.identity import identity, origin
 from potard.exams.question import Exam, QuestionType
 from potard.exams.scoring import OBJECTIVES, exact_match
 from potard.files import sole_writer
@@ -87,7 +87,11 @@ class Learner:
         budget = voters.tools.settings.ensemble.budget
         is_costly = len(voters.panel.cheap(members)) < len(members)
         most_calls = 1
+        # On its own training questions, a member would seem far better than it is.
+        seen = voters.panel.seen(members)
         for number, precedent in enumerate(self.precedents):
+            if seen and origin(precedent.question) in seen:
+                continue
             if not is_costly:
                 self._progress("Scoring precedents", number, len(self.precedents))
             elif self.model_calls + max(most_calls, len(precedent.question.options)) > budget:

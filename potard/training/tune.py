@@ -1,5 +1,6 @@
 """Trying strategies on a keyed exam, to find the best one for each type."""
 
+import logging
 from collections.abc import Sequence
 
 from pydantic import BaseModel
@@ -9,8 +10,11 @@ from potard.batch.report import Report, mark, report_on
 from potard.batch.runner import in_this_process
 from potard.config import ENSEMBLE
 from potard.errors import PotardError, QuestionError
+from potard.exams.identity import origin
 from potard.exams.question import Exam, QuestionType
 from potard.progress import Progress
+
+log = logging.getLogger(__name__)
 
 
 class Tuned(BaseModel):
@@ -21,12 +25,18 @@ class Tuned(BaseModel):
 
 def tune(answerer: Answerer, exam: Exam, candidates: Sequence[str], progress: Progress) -> Tuned:
     """By default, every strategy that can run. On a tie, a type keeps the strategy that it has."""
-    questions = [question for question in exam.questions if question.id in exam.keys]
-    if not questions:
+    if not exam.keys:
         raise PotardError(f"There is no key to tune on in {exam.name}.")
-    tools, names = answerer.tools, answerer.strategies.names
-    runnable = [ENSEMBLE, *(names if tools.has_model else answerer.panel.cheap(names))]
+    tools, panel = answerer.tools, answerer.panel
+    runnable = [ENSEMBLE, *filter(panel.can_run, answerer.strategies.names)]
     variants = {name: answerer.variant(strategy=name) for name in candidates or runnable}
+    seen = {name for v in variants.values() for record in v.trained for name in record.seen}
+    questions = [q for q in exam.questions if q.id in exam.keys and origin(q) not in seen]
+    if not questions:
+        raise PotardError(f"A candidate was trained on all of {exam.name}. Tune on another exam.")
+    if left_out := len(exam.keys) - len(questions):
+        log.info("Left out: %d questions that a candidate was trained on.", left_out)
+    exam = exam.only(questions)
     reports = {}
     for name, variant in variants.items():
         answers = {}

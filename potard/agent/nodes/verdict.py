@@ -8,6 +8,10 @@ from potard.tools.toolbox import Toolbox
 
 def verdict(state: State, tools: Toolbox) -> Scores:
     """Ask whether each option is true of the stem's topic, all in one pass."""
+    return judge(tools.model, requests(state, tools))
+
+
+def requests(state: State, tools: Toolbox) -> dict[str, Request]:
     detected = state.detected
     shared = {
         "language": detected.language,
@@ -16,11 +20,10 @@ def verdict(state: State, tools: Toolbox) -> Scores:
     }
     # The options share their evidence: it is read once, and their scores stay comparable.
     evidence = state.evidence()
-    requests = {
+    return {
         label: Request(tools.prompts["verdict"], shared | {"option": option}, evidence)
         for label, option in state.claims.items()
     }
-    return judge(tools.model, requests)
 
 
 strategy = Strategy(verdict)

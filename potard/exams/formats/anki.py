@@ -10,9 +10,10 @@ from pathlib import Path
 
 from potard.documents.html import html_text
 from potard.documents.packed import MAX_BYTES, check_size, zipped
+from potard.documents.rows import write_row
 from potard.exams.formats.columns import columns_of
 from potard.exams.formats.entry import Entry, Item, marked, reordered
-from potard.exams.formats.table import exam_rows, write_row
+from potard.exams.formats.table import exam_rows
 from potard.exams.question import Exam
 from potard.text import letters
 

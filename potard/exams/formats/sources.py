@@ -10,6 +10,8 @@ from potard.documents.blocks import Block, no_text, shown
 from potard.documents.html import html_blocks
 from potard.documents.packed import read_bytes, unpacked_name, zipped
 from potard.documents.plain import decode
+from potard.documents.records import is_json
+from potard.documents.rows import cleaned
 from potard.errors import PotardError
 from potard.exams.formats import aiken, amc, anki, gift, moodle, paper, structured, table
 from potard.exams.formats.entry import Item
@@ -42,7 +44,7 @@ def file_text(path: Path) -> str:
 
 def text_items(text: str, source: str, *, is_named_table: bool = False) -> Iterator[Item]:
     text = _FENCE.sub("", plain_line_ends(text))
-    if structured.recognises(text):
+    if is_json(text):
         return structured.entries(text, source)
     if _XML.match(text):
         return moodle.entries(text, source)
@@ -111,7 +113,7 @@ def _as_paper(blocks: Iterable[Block]) -> str:
 def _workbook_items(path: Path) -> Iterator[Item]:
     from potard.documents.sheets import read_sheets
 
-    sheets = {name: list(table.cleaned(rows)) for name, rows in read_sheets(path).items() if rows}
+    sheets = {name: list(cleaned(rows)) for name, rows in read_sheets(path).items() if rows}
     places = {name: f"{path}, sheet {name}" if len(sheets) > 1 else str(path) for name in sheets}
     found = {name: table.row_entries(sheets[name], f"{places[name]}, row") for name in sheets}
     if not any(found.values()):

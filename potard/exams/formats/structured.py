@@ -1,27 +1,19 @@
 """Exams in JSON or JSON Lines: Potard's own form, and those of public data sets."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from potard.errors import PotardError
+from potard.documents.records import json_records, questions_within
 from potard.exams.formats.columns import columns_of
 from potard.exams.formats.entry import Entry, Item
 from potard.exams.question import LABELS, Exam, Labels
 
 _Record = dict[str, Any]
 
-_OPENING = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
-_SPACE = re.compile(r"\s*")
-
-
-def recognises(text: str) -> bool:
-    return _OPENING.match(text) is not None
-
 
 def entries(text: str, source: str) -> Iterator[Item]:
-    for place, record in _records(text, source):
+    for place, record in json_records(text, source, _unnest):
         try:
             fields = _flattened(record)
         except (KeyError, TypeError, AttributeError):
@@ -39,25 +31,6 @@ def write_jsonl(exam: Exam, choices: Mapping[str, Labels] | None = None) -> Iter
         if choices is not None:
             record["choice"] = sorted(choices[question.id])
         yield json.dumps(record, ensure_ascii=False) + "\n"
-
-
-def _records(text: str, source: str) -> Iterator[tuple[str, object]]:
-    """Each record of a JSON list, or of a sequence of JSON values however it is laid out."""
-    decoder = json.JSONDecoder()
-    position, line = 0, 1
-    while (start := _SPACE.match(text, position).end()) < len(text):  # type: ignore[union-attr]
-        line += text.count("\n", position, start)
-        try:
-            value, position = decoder.raw_decode(text, start)
-        except json.JSONDecodeError as error:
-            raise PotardError(f"{source}, line {error.lineno}: bad JSON ({error.msg}).") from error
-        except (RecursionError, ValueError) as error:
-            raise PotardError(f"{source}, line {line}: JSON too deep or too long.") from error
-        if isinstance(value := _unnest(value), list):
-            yield from ((f"{source}, question {n}", item) for n, item in enumerate(value, 1))
-        else:
-            yield f"{source}, line {line}", value
-        line += text.count("\n", start, position)
 
 
 def _flattened(record: Any) -> _Record:
@@ -81,10 +54,8 @@ def _flattened(record: Any) -> _Record:
 def _unnest(value: Any) -> Any:
     """The list of questions, from within an object. HEAD-QA holds them paper by paper."""
     try:
-        if isinstance(value.get("questions"), list):
-            return value["questions"]
         return [
             item | {"paper": name} for name, exam in value["exams"].items() for item in exam["data"]
         ]
     except (KeyError, TypeError, AttributeError):
-        return value
+        return questions_within(value)

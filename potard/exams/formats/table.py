@@ -1,31 +1,21 @@
 """Exams as rows: CSV, TSV, a Markdown table or a spreadsheet."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from itertools import islice
+from collections.abc import Iterator, Mapping, Sequence
 from statistics import mode
 
+from potard.documents.rows import MAX_COLUMNS, OPENING_ROWS, Row, openings, split_rows, write_row
 from potard.errors import PotardError
 from potard.exams.formats.columns import Columns, columns_of
 from potard.exams.formats.entry import Entry, Item
-from potard.exams.question import LABELS, MAX_CHARACTERS, Exam, Labels, Skipped
+from potard.exams.question import LABELS, Exam, Labels, Skipped
 
-Row = tuple[int, list[str]]
-
-_SEPARATORS = "\t;,|"
-_OPENING_ROWS = 30
-# A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-_FORMULA = re.compile(r"'*\s*[=+\-@]")
 _KEY = re.compile(r"(?i)[a-j](?:(?:\W{0,2}| et | and )[a-j]){0,9}|\d(?:\W{1,2}\d){0,9}")
 
 
 def entries(text: str, source: str, *, is_named_table: bool) -> Iterator[Item] | None:
     """None if the text is no table. Without a header, it takes a file's name or keys to be one."""
-    opening = text[: _OPENING_ROWS * MAX_CHARACTERS]
-    trials = {s: _opening_rows(opening, s) for s in _SEPARATORS if s in opening}
+    trials = openings(text)
     for separator, rows in trials.items():
         if _header(rows) is not None:
             return row_entries(split_rows(text, separator, source), f"{source}, row")
@@ -43,7 +33,7 @@ def no_table(source: str) -> PotardError:
 
 def row_entries(rows: Sequence[Row], place: str) -> Iterator[Item] | None:
     """None if the rows have neither a header nor the shape of questions."""
-    opening = rows[:_OPENING_ROWS]
+    opening = rows[:OPENING_ROWS]
     if (start := _header(opening)) is not None:
         return _named_entries(rows[start:], place)
     if unnamed := _unnamed_columns(opening):
@@ -51,45 +41,9 @@ def row_entries(rows: Sequence[Row], place: str) -> Iterator[Item] | None:
     return None
 
 
-def split_rows(text: str, separator: str, source: str) -> list[Row]:
-    """The rows that hold something."""
-    rows: list[Row] = []
-    try:
-        rows.extend(_read(text, separator, strict=True))
-    except csv.Error as error:
-        if separator in ",;":
-            row = rows[-1][0] + 1 if rows else 1
-            raise PotardError(
-                f"{source}, row {row}: a stray quote, or a huge cell ({error})."
-            ) from None
-        # Many programs write tabs with no quoting at all: a quote there is only text.
-        lines = (line.split(separator) for line in text.split("\n"))
-        return list(cleaned(enumerate(lines, 1)))
-    return rows
-
-
-def cleaned(rows: Iterable[Row]) -> Iterator[Row]:
-    for number, raw in rows:
-        cells = [cell.strip() for cell in raw]
-        if "".join(cells).strip("-:"):  # Dashes alone underline a Markdown header.
-            yield number, [c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in cells]
-
-
-def _read(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
-    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
-    return cleaned(enumerate(rows, 1))
-
-
-def _opening_rows(text: str, separator: str) -> list[Row]:
-    rows: list[Row] = []
-    with suppress(csv.Error):
-        rows.extend(islice(_read(text, separator, strict=False), _OPENING_ROWS))
-    return rows
-
-
 def _header(rows: Sequence[Row]) -> int | None:
     for rank, (_, cells) in enumerate(rows):
-        columns = columns_of(tuple(cells[:100]))
+        columns = columns_of(tuple(cells[:MAX_COLUMNS]))
         if "stem" in columns.roles and columns.has_options:
             return rank
     return None
@@ -97,10 +51,10 @@ def _header(rows: Sequence[Row]) -> int | None:
 
 def _named_entries(rows: Sequence[Row], place: str) -> Iterator[Item]:
     header, body = rows[0][1], [row for row in rows if row[1] != rows[0][1]]
-    columns = columns_of(tuple(header[:100]))
+    columns = columns_of(tuple(header[:MAX_COLUMNS]))
     stem = columns.roles["stem"]
     if all("".join(cells[stem : stem + 1]).isdigit() for _, cells in body):  # It numbers them.
-        renamed = columns_of((*header[:stem], "id", *header[stem + 1 : 100]))
+        renamed = columns_of((*header[:stem], "id", *header[stem + 1 : MAX_COLUMNS]))
         columns = renamed if "stem" in renamed.roles else columns
     for number, cells in body:
         if any(cells[len(header) :]):
@@ -173,11 +127,3 @@ def exam_rows(exam: Exam, choices: Mapping[str, Labels] | None = None) -> Iterat
             *("|".join(sorted(column.get(question.id, ()))) for column in marks.values()),
             *(str(question.flags.get(flag, "")).lower() for flag in flags),
         ]
-
-
-def write_row(cells: Iterable[str], separator: str) -> str:
-    line = io.StringIO()
-    csv.writer(line, delimiter=separator, lineterminator="\n").writerow(
-        "'" + cell if _FORMULA.match(cell) else cell for cell in cells
-    )
-    return line.getvalue()

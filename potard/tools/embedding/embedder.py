@@ -1,6 +1,6 @@
 """The preset's sentence embedder."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,12 +8,10 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from potard.stores.vectors import Vectors
+from potard.tools.batches import batches, pad
 from potard.tools.hub import read_json
 from potard.tools.int8.runtime import Session
 from potard.tools.placement import Placement
-
-_BATCH_TOKENS = 1024
-_PADDING_SHARE = 0.15
 
 
 class Embedder:
@@ -42,35 +40,11 @@ class Embedder:
 
     def embed_tokens(self, rows: Sequence[Sequence[int]]) -> Vectors:
         vectors: dict[int, Vectors] = {}
-        for batch in _batches([len(row) for row in rows]):
+        for batch in batches([len(row) for row in rows]):
             vectors.update(zip(batch, self._run(*pad([rows[n] for n in batch]))[0], strict=True))
         return np.array([vectors[n] for n in range(len(rows))], np.float32)
-
-
-def pad(rows: Sequence[Sequence[int]]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Rows of tokens as one array, and its mask."""
-    lengths = np.array([len(row) for row in rows])
-    mask = np.arange(lengths.max()) < lengths[:, None]
-    tokens = np.zeros(mask.shape, np.int64)
-    tokens[mask] = np.concatenate(rows)
-    return tokens, mask.astype(np.int64)
 
 
 def normalize(vectors: Vectors) -> Vectors:
     unit: Vectors = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12)
     return unit
-
-
-def _batches(lengths: list[int]) -> Iterator[list[int]]:
-    """Rows of like length, since padding costs as much as text."""
-    batch: list[int] = []
-    tokens = 0
-    for row in sorted(range(len(lengths)), key=lengths.__getitem__):
-        padded = (len(batch) + 1) * lengths[row]
-        tokens += lengths[row]
-        if batch and (padded > _BATCH_TOKENS or padded - tokens > _PADDING_SHARE * padded):
-            yield batch
-            batch, tokens = [], lengths[row]
-        batch.append(row)
-    if batch:
-        yield batch

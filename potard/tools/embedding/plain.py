@@ -9,6 +9,8 @@ from sentence_transformers import SentenceTransformer
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
+from potard.tools.weights import MAX_TOKENS
+
 
 class SentenceModel(nn.Module):
     """Takes padded tokens and their mask, and gives a vector a row."""
@@ -21,12 +23,16 @@ class SentenceModel(nn.Module):
             "attn_implementation": attention,
         }
         self.model = SentenceTransformer(
-            str(folder), device=device, trust_remote_code=False, model_kwargs=weights
+            str(folder),
+            device=device,
+            trust_remote_code=False,
+            model_kwargs=weights,
+            local_files_only=True,  # Its model card would look the folder's name up on the hub.
         )
         self.eval()
         self.tokenizer: Tokenizer = self.model.tokenizer.backend_tokenizer
         self.tokenizer.no_padding()
-        self.tokenizer.enable_truncation(min(self.model.max_seq_length or 512, 512))
+        self.tokenizer.enable_truncation(min(self.model.max_seq_length or MAX_TOKENS, MAX_TOKENS))
 
     def forward(self, tokens: Tensor, mask: Tensor) -> tuple[Tensor]:
         return (self.model({"input_ids": tokens, "attention_mask": mask})["sentence_embedding"],)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from potard.documents.blocks import Section
-from potard.errors import PotardError
+from potard.errors import PotardError, needs_extra
 from potard.tools.indexing.readers import page_number
 
 if TYPE_CHECKING:
@@ -18,13 +18,9 @@ if TYPE_CHECKING:
 
 def community_loader(name: str, source: str) -> "BaseLoader":
     """One of langchain-community's loaders, given its first argument."""
-    try:
-        with warnings.catch_warnings(action="ignore"):  # It announces that it is archived.
-            loaders = import_module("langchain_community.document_loaders")
-    except ImportError:
-        raise PotardError(
-            "--loader needs an extra. Install it: pip install '.[community]'"
-        ) from None
+    # It warns that it is archived.
+    with needs_extra("community", "--loader"), warnings.catch_warnings(action="ignore"):
+        loaders = import_module("langchain_community.document_loaders")
     if name not in loaders.__all__:
         near = ", ".join(get_close_matches(name, loaders.__all__)) or "CSVLoader"
         raise PotardError(f'langchain-community has no loader "{name}". Try: {near}.')

@@ -17,7 +17,9 @@ from torch import Tensor, nn
 from torch.export import Dim
 
 from potard.files import write_atomically
-from potard.tools.embedding.embedder import pad
+from potard.tools.batches import pad
+from potard.tools.classifier.plain import ClassifierModel
+from potard.tools.hub import ModelFiles
 from potard.tools.int8.quantize import quantize
 from potard.tools.int8.runtime import GRAPH_FILE, OUTCOME_FILE, Session, UnservedError
 from potard.tools.language.layout import Layout
@@ -38,9 +40,9 @@ class _Export:
     axes: tuple[Any, ...]
 
 
-def _decoder(source: Path, _target: Path) -> _Export:
-    layout = Layout.read(source)
-    tokens = Tokenizer.from_file(str(source / "tokenizer.json")).encode(_SAMPLE).ids
+def _decoder(source: ModelFiles, _target: Path) -> _Export:
+    layout = Layout.read(source.folder)
+    tokens = Tokenizer.from_file(str(source.folder / "tokenizer.json")).encode(_SAMPLE).ids
 
     def inputs(cached: int, new: list[int]) -> list[Tensor]:
         tree = TokenTree(tokens[:cached])
@@ -59,15 +61,22 @@ def _decoder(source: Path, _target: Path) -> _Export:
     )
 
 
-def _encoder(source: Path, target: Path) -> _Export:
-    from potard.tools.embedding.plain import SentenceModel  # Slow, and decoders need none.
+def _encoder(source: ModelFiles, target: Path) -> _Export:
+    from potard.tools.embedding.plain import SentenceModel  # Slow, and the others need none.
 
-    model = SentenceModel(source, "cpu", attention="eager")
+    return _over_rows(SentenceModel(source.folder, "cpu", attention="eager"), target)
+
+
+def _classifier(source: ModelFiles, target: Path) -> _Export:
+    return _over_rows(ClassifierModel(source, "cpu", attention="eager"), target, segments=True)
+
+
+def _over_rows(model: Any, target: Path, *, segments: bool = False) -> _Export:
     model.tokenizer.save(str(target / "tokenizer.json"))
     rows = [encoding.ids for encoding in model.tokenizer.encode_batch(_SAMPLE.splitlines())]
     sample = [torch.from_numpy(array) for array in pad(rows)]
-    axes = {0: Dim.DYNAMIC, 1: Dim.DYNAMIC}
-    return _Export(model, sample, sample, (axes, axes))
+    sample += [torch.zeros_like(sample[0])] * segments
+    return _Export(model, sample, sample, ({0: Dim.DYNAMIC, 1: Dim.DYNAMIC},) * len(sample))
 
 
 def _save(export: _Export, path: Path) -> None:
@@ -89,9 +98,11 @@ def _save(export: _Export, path: Path) -> None:
     program.save(path, external_data=True)
 
 
-def _convert(kind: str, source: Path, target: Path) -> None:
+def _convert(kind: str, source: ModelFiles, target: Path) -> None:
     print("1/4 loading", flush=True)
-    export = {"decoder": _decoder, "encoder": _encoder}[kind](source, target)
+    export = {"decoder": _decoder, "encoder": _encoder, "classifier": _classifier}[kind](
+        source, target
+    )
     print("2/4 rounding the weights", flush=True)
     reference = quantize(export.module, lambda: export.module(*export.sample)[0]).numpy()
     print("3/4 tracing the model", flush=True)
@@ -105,11 +116,13 @@ def _convert(kind: str, source: Path, target: Path) -> None:
         raise UnservedError(f"its int8 outputs correlate at only {correlation:.3f} with float32")
 
 
-def main(kind: str, source: str, target: str) -> None:
+def main(kind: str, target: str, source: str, adapter: str = "") -> None:
     """Convert, and record the outcome: a model that was refused is not tried again."""
     refusal = None
     try:
-        _convert(kind, Path(source), Path(target))
+        _convert(
+            kind, ModelFiles("", Path(source), "", Path(adapter) if adapter else None), Path(target)
+        )
     except UnservedError as error:
         refusal = str(error)
     except torch.onnx.OnnxExporterError as error:

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -20,7 +21,7 @@ FORMAT_VERSION = 1
 GRAPH_FILE = "model.onnx"
 OUTCOME_FILE = "outcome.json"
 
-Kind = Literal["decoder", "encoder"]
+Kind = Literal["decoder", "encoder", "classifier"]
 
 
 class UnservedError(Exception):
@@ -60,10 +61,16 @@ def converted(files: ModelFiles, kind: Kind, store: Path) -> Path:
     return folder
 
 
+def forget(revision: str, store: Path) -> None:
+    """Delete the int8 copies of a model that is gone."""
+    for folder in store.glob(f"*-{revision}-*"):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
 def _convert(files: ModelFiles, kind: Kind, folder: Path) -> None:
     # In a process of its own, so that PyTorch and the float weights leave memory afterwards.
     command = [sys.executable, "-P", "-m", "potard.tools.int8.convert", kind]
-    command += [str(files.folder), str(folder)]
+    command += [str(folder), str(files.folder), str(files.adapter or "")]
     with (
         (folder / "log.txt").open("w") as errors,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True) as process,

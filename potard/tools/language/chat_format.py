@@ -43,10 +43,8 @@ class ChatFormat:
         added = self._tokenizer.get_added_tokens_decoder().values()
         self._controls = control_pattern([token.content for token in added if token.special])
         ends = read_json(folder / "generation_config.json").get("eos_token_id")
-        self.ends = {
-            *(ends if isinstance(ends, list) else [ends]),
-            self._tokenizer.token_to_id(named.get("eos_token", "")),
-        }
+        self._end = self._tokenizer.token_to_id(named.get("eos_token", ""))
+        self.ends = {*(ends if isinstance(ends, list) else [ends]), self._end}
         self._spellings = lru_cache(maxsize=256)(self._spell)
 
     def render(self, prompt: Prompt) -> str:
@@ -63,6 +61,14 @@ class ChatFormat:
 
     def decode(self, tokens: Sequence[int]) -> str:
         return str(self._tokenizer.decode(list(tokens)))
+
+    def reply(self, prompt: Prompt, text: str) -> Tokens:
+        """The tokens that the model would write to give this reply, and to end it."""
+        rendered = self.render(prompt)
+        before = self.encode(rendered)
+        whole = self.encode(rendered + ("" if rendered[-1].isspace() else " ") + text)
+        written = whole[len(before) :] if whole[: len(before)] == before else self.encode(text)
+        return (*written, self._end)
 
     def examples(self, prompt: Prompt) -> Tokens:
         """The tokens before the last turn's text, which other questions will share."""

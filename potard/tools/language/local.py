@@ -1,31 +1,34 @@
 """A language model that runs in this process."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
 
 import numpy as np
+from numpy.typing import NDArray
 
 from potard.config import Settings
 from potard.prompts import Prompt
 from potard.records import ModelCall
-from potard.tools.hub import locate, read_json
+from potard.tools.hub import ModelFiles
 from potard.tools.int8.runtime import Session
 from potard.tools.language.chat_format import ChatFormat, Tokens, shared_start
-from potard.tools.language.decoding import Decoder, Pass
+from potard.tools.language.decoding import Decoder, Logits, Pass
 from potard.tools.language.layout import PACKABLE, Layout
 from potard.tools.language.model import first_line
 from potard.tools.language.packed import PackedDecoder
 from potard.tools.placement import choose_device, place, place_plainly
 
+_TEMPERATURE = 0.8
+_DRAWN_FROM = 40
+
 
 class LocalModel:
     """Its weights are loaded by the first call, so a run that is all cached loads none."""
 
-    def __init__(self, name: str, settings: Settings, cache: Path) -> None:
-        files = locate(name)
-        config = read_json(files.folder / "config.json")
+    def __init__(self, files: ModelFiles, settings: Settings, cache: Path) -> None:
+        config = files.config
         self.format = ChatFormat(files.folder)
         self._packable = config.get("model_type") in PACKABLE
         if self._packable:
@@ -44,6 +47,29 @@ class LocalModel:
     def generate(
         self, prompts: Sequence[Prompt], max_tokens: int, *, one_line: bool = False
     ) -> list[ModelCall]:
+        return self._write(prompts, max_tokens, one_line, lambda logits: logits.argmax(1))
+
+    def sample(self, prompts: Sequence[Prompt], max_tokens: int, seed: int) -> list[str]:
+        """A reply drawn at random for each prompt. A repeated prompt is computed once."""
+        random = np.random.default_rng(seed)
+
+        def draw(logits: Logits) -> NDArray[np.intp]:
+            tokens = np.argpartition(logits, -_DRAWN_FROM)[:, -_DRAWN_FROM:]
+            scores = np.take_along_axis(logits, tokens, 1) / _TEMPERATURE
+            drawn: NDArray[np.intp] = tokens[
+                range(len(tokens)), (scores + random.gumbel(size=scores.shape)).argmax(1)
+            ]
+            return drawn
+
+        return [call.reply for call in self._write(prompts, max_tokens, False, draw)]
+
+    def _write(
+        self,
+        prompts: Sequence[Prompt],
+        max_tokens: int,
+        one_line: bool,
+        choose: Callable[[Logits], NDArray[np.intp]],
+    ) -> list[ModelCall]:
         texts, encoded = self._encode(prompts)
         replies: list[list[int]] = [[] for _ in prompts]
         unfinished = list(range(len(prompts)))
@@ -51,7 +77,7 @@ class LocalModel:
             work = self._start(prompts)
             while unfinished:
                 logits = work.logits([(*encoded[n], *replies[n]) for n in unfinished])
-                for n, token in zip(list(unfinished), logits.argmax(1).tolist(), strict=True):
+                for n, token in zip(list(unfinished), choose(logits).tolist(), strict=True):
                     ended = token in self.format.ends
                     replies[n] += [] if ended else [token]
                     broke = one_line and "\n" in self.format.decode(replies[n]).lstrip()
@@ -115,7 +141,7 @@ class LocalModel:
         from potard.tools.language.plain import PlainDecoder
         from potard.tools.language.step import DecoderStep, load_on_device
 
-        model = load_on_device(folder, self.placement.device)
+        model = load_on_device(self.placement.files, self.placement.device)
         if self._packable:
             return PackedDecoder(DecoderStep(model).run, Layout.read(folder))
         return PlainDecoder(model)

@@ -1,6 +1,6 @@
 """The model as strategies get it: each call is cached, fitted to the context and traced."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -27,6 +27,11 @@ def recording() -> Iterator[list[ModelCall]]:
         _calls.reset(token)
 
 
+def record(calls: Iterable[ModelCall]) -> None:
+    if (trace := _calls.get()) is not None:
+        trace.extend(calls)
+
+
 @dataclass(frozen=True)
 class Request:
     """A template, its values, and evidence, best first, of which it gets what fits."""
@@ -36,6 +41,16 @@ class Request:
     evidence: Sequence[Evidence] = ()
     examples: Sequence[Example] = ()
     """Shown after the template's own, whose computation all questions share."""
+
+
+def within(evidence: Iterable[Evidence], characters: int) -> list[Evidence]:
+    """The first whole sentences that fit."""
+    kept = []
+    for found in evidence:
+        if len(found.text) <= characters:
+            characters -= len(found.text)
+            kept.append(found)
+    return kept
 
 
 @dataclass(frozen=True)
@@ -70,21 +85,18 @@ class RecordedModel:
         parameters: object,
         send: Callable[[list[Prompt]], list[ModelCall]],
     ) -> list[ModelCall]:
-        fitted = [self._fit(request, reply_tokens) for request in requests]
+        fitted = [self.fit(request, reply_tokens) for request in requests]
         prompts = [prompt for prompt, _ in fitted]
         calls = self._through_cache(prompts, parameters, send) if self.cache else send(prompts)
-        if (trace := _calls.get()) is not None:
-            for call, (_, dropped) in zip(calls, fitted, strict=True):
-                trace.append(call.model_copy(update={"dropped": dropped}))
+        record(
+            call.model_copy(update={"dropped": dropped})
+            for call, (_, dropped) in zip(calls, fitted, strict=True)
+        )
         return calls
 
-    def _fit(self, request: Request, reply_tokens: int) -> tuple[Prompt, list[Evidence]]:
+    def fit(self, request: Request, reply_tokens: int) -> tuple[Prompt, list[Evidence]]:
         """Drop the added examples, then whole evidence, weakest first; never the question."""
-        room, kept = self.evidence_characters, []
-        for evidence in request.evidence:
-            if len(evidence.text) <= room:
-                room -= len(evidence.text)
-                kept.append(evidence)
+        kept = within(request.evidence, self.evidence_characters)
         shorter = ((kept[:count], ()) for count in range(len(kept), -1, -1))
         for shown, examples in [(kept, request.examples), *shorter]:
             prompt = request.template.render(request.values | {"evidence": shown}, examples)

@@ -1,6 +1,5 @@
 """One pass of a transformers model over a tree of tokens: run as it is, or converted to int8."""
 
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -8,25 +7,28 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from transformers import AutoModelForCausalLM, PreTrainedModel
 
+from potard.errors import needs_extra
+from potard.tools.hub import ModelFiles
+from potard.tools.weights import load_weights
+
 
 def load_causal_model(
-    folder: Path, dtype: torch.dtype | str, attention: str | None = None
+    files: ModelFiles, dtype: torch.dtype | str, attention: str | None = None
 ) -> PreTrainedModel:
-    """Load weights only: no pickle and no code from the model's author."""
-    model: PreTrainedModel = AutoModelForCausalLM.from_pretrained(
-        folder,
-        dtype=dtype,
-        attn_implementation=attention,
-        use_safetensors=True,
-        trust_remote_code=False,
-    )
-    return model
+    if not files.adapter:
+        return load_weights(AutoModelForCausalLM, files.folder, dtype, attention)
+    with needs_extra("train", "An adapter"):
+        from peft import PeftModel
+    # Merged in float32: an adapter's changes are smaller than bfloat16's rounding.
+    base = load_weights(AutoModelForCausalLM, files.folder, torch.float32, attention)
+    merged: PreTrainedModel = PeftModel.from_pretrained(base, files.adapter).merge_and_unload()
+    return merged if dtype == "auto" else merged.to(dtype)
 
 
-def load_on_device(folder: Path, device: str) -> PreTrainedModel:
+def load_on_device(files: ModelFiles, device: str) -> PreTrainedModel:
     """bfloat16 on a GPU; float32 on a CPU, where bfloat16 crawls."""
     dtype = torch.float32 if device == "cpu" else torch.bfloat16
-    model: PreTrainedModel = load_causal_model(folder, dtype).to(device)
+    model: PreTrainedModel = load_causal_model(files, dtype).to(device)
     return model
 
 

@@ -33,7 +33,7 @@ def local(name=SMALL_MODEL, **settings):
 
 def one_by_one(name):
     model = local(name, int8=False)
-    model.decoder = PlainDecoder(load_on_device(model.placement.files.folder, "cpu"))
+    model.decoder = PlainDecoder(load_on_device(model.placement.files, "cpu"))
     return model
 
 
@@ -98,7 +98,7 @@ def test_packed_scores_are_the_one_by_one_scores(plain, monkeypatch):
 
 
 def test_batched_generation_is_transformers_own(plain):
-    reference = load_on_device(plain.placement.files.folder, "cpu")
+    reference = load_on_device(plain.placement.files, "cpu")
     prompts = [("Name a metal.",), ("Count to three.",), ("Name a metal.",)]
     expected = []
     for prompt in prompts:

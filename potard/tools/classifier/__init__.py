@@ -1,0 +1,1 @@
+"""Encoders that label a text, a pair of texts, or places in a text."""

@@ -1,0 +1,125 @@
+"""The one path that every training takes: read, split, train, save, score."""
+
+import hashlib
+import logging
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import to_json
+
+from potard.agent.answerer import Answerer
+from potard.config import KINDS, Kind, override
+from potard.errors import PotardError, needs_extra
+from potard.files import sole_writer
+from potard.progress import Progress
+from potard.stores.trained import Record
+from potard.tools.int8.runtime import forget
+from potard.training.finetune.job import Job, Task, split
+
+log = logging.getLogger(__name__)
+
+_MODULES: dict[Kind, str] = {
+    "multilabel": "judges",
+    "nli": "judges",
+    "types": "judges",
+    "seq2seq": "writers",
+    "lora": "writers",
+    "embedder": "embedder",
+    "ddi": "interactions",
+    "tagger": "interactions",
+    "augment": "augment",
+    "verifier": "verifier",
+    "dpo": "dpo",
+}
+_PROMPT_SETTINGS = {
+    "examples",
+    "evidence_characters",
+    "context_tokens",
+    "retrieval",
+    "embedder",
+    "model",
+    "verifier",
+}
+
+
+def train(
+    answerer: Answerer,
+    what: str,
+    data: Sequence[Path],
+    changes: dict[str, Any],
+    *,
+    variant: str | None,
+    limit: int | None,
+    tests: Sequence[Path],
+    progress: Progress,
+) -> Record:
+    """The same call again resumes, or only scores a model that is already trained."""
+    job, task = _plan(answerer, what, changes, variant, progress)
+    items = [item for path in data for item in task.read(job, path)[:limit]]
+    training, validation = split(items, job.recipe.validation)
+    tested = {path.name: task.read(job, path) for path in tests}
+    store, revision = job.tools.trained, _revision(job, task, items)
+    with sole_writer(store.folder):
+        record = last = store.find(job.kind)
+        if record is None or record.revision != revision:
+            job = replace(job, folder=store.unfinished(job.kind, revision))
+            started = time.perf_counter()
+            task.train(job, training, validation)
+            record = Record(
+                kind=job.kind,
+                revision=revision,
+                recipe=job.recipe,
+                base_revision=job.base.revision if job.recipe.base else "",
+                variant=job.variant,
+                evidence=task.asks_graph and job.tools.has_evidence,
+                data=[path.name for path in data],
+                seen={item.group for item in training},
+                stages=job.stages,
+                counts={"training": len(training), "validation": len(validation)} | job.counts,
+                seconds=round(time.perf_counter() - started, 1),
+            )
+            store.publish(record, job.output)
+            if last:
+                forget(last.revision, job.tools.home.cache / "models")
+        unscored = {} if record.scores else {"validation": validation}
+        for name, own in (unscored | tested).items():
+            if seen := sum(item.group in record.seen for item in own):
+                log.warning("%d examples of %s were trained on, and are not scored.", seen, name)
+            if unseen := [item for item in own if item.group not in record.seen]:
+                record.scores[name] = task.evaluate(job, unseen)
+                store.save(record)
+    return record
+
+
+def _plan(
+    answerer: Answerer, what: str, changes: dict[str, Any], variant: str | None, progress: Progress
+) -> tuple[Job, Task[Any]]:
+    if what not in KINDS:
+        raise PotardError(f'There is no "{what}" to train. Choose from: {", ".join(KINDS)}.')
+    with needs_extra("train", "Training"):
+        for library in ("accelerate", "datasets", "peft"):
+            import_module(library)
+        task = getattr(import_module(f"{__package__}.{_MODULES[what]}"), what.upper())
+    if variant and variant not in task.variants:
+        choices = f"Choose from: {', '.join(task.variants)}." if task.variants else "It has none."
+        raise PotardError(f'{what} has no variant "{variant}". {choices}')
+    recipe = override(answerer.tools.settings, {"training": {what: changes}}).training[what]
+    if recipe.base == what:
+        raise PotardError(f'"{what}" would replace its own base. Copy its folder, and name that.')
+    if (folder := Path(recipe.base).expanduser()).is_dir() and recipe.base not in ("", *KINDS):
+        recipe = recipe.model_copy(update={"base": str(folder.resolve())})
+    return Job(what, answerer, recipe, variant or next(iter(task.variants), None), progress), task
+
+
+def _revision(job: Job, task: Task[Any], items: Sequence[object]) -> str:
+    tools = job.tools
+    shaping = [job.kind, job.recipe, job.variant, job.recipe.base and job.base.revision, items]
+    if task.asks_graph:
+        shaping += [tools.library.state, tools.precedents.state, tools.settings.server.url]
+        shaping += [tools.settings.model_dump(include=_PROMPT_SETTINGS)]
+        shaping += [path.read_text("utf-8") for path in tools.prompts.files().values()]
+    return hashlib.sha256(to_json(shaping)).hexdigest()[:16]
