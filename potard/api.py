@@ -27,6 +27,9 @@ if TYPE_CHECKING:
     from langchain_core.document_loaders import BaseLoader
     from langchain_core.language_models import BaseChatModel
 
+    from potard.batch.verifying import PairsReport
+    from potard.knowledge import Knowledge
+    from potard.tools.verification.factscore import Factuality
     from potard.training.learn import Learned
     from potard.training.tune import Tuned
 
@@ -55,6 +58,13 @@ class Potard:
     def graph(self) -> Graph:
         """The compiled LangGraph graph. Its input is `{"question": ...}`."""
         return self.answerer.graph
+
+    @property
+    def kg(self) -> "Knowledge":
+        """The knowledge graph."""
+        from potard.knowledge import Knowledge
+
+        return Knowledge(self.tools)
 
     def index(
         self,
@@ -127,6 +137,21 @@ class Potard:
     def trace(self, question: str | Question) -> Trace:
         """Answer a question, and keep every step, up to the one that failed if any did."""
         return self.answerer.trace(Input(question=question).question)  # type: ignore[arg-type]
+
+    def verify(self, *texts: str | Path, progress: Progress = silent) -> "Factuality":
+        """Check each text's claims against the library. A `Path` is a file of one or more."""
+        from potard.batch.verifying import read_texts, verify
+
+        listed = (read_texts(text) if isinstance(text, Path) else [text] for text in texts)
+        return verify(self.tools, [text for own in listed for text in own], progress)
+
+    def verify_pairs(
+        self, file: str | Path, *, limit: int | None = None, progress: Progress = silent
+    ) -> "PairsReport":
+        """Score the verifier on labelled pairs of a claim and its evidence."""
+        from potard.batch.verifying import read_pairs, score_pairs
+
+        return score_pairs(self.tools, read_pairs(Path(file))[:limit], progress)
 
     def run_name(self, exam: str | Path | Exam, limit: int | None = None) -> str:
         """A folder name that is the same only for a run that this one would resume."""

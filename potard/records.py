@@ -1,5 +1,6 @@
 """What the graph produces. Runs store these records, and every display reads them."""
 
+from enum import StrEnum
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
@@ -23,7 +24,7 @@ class Detection(Record):
 
 
 class Evidence(Record):
-    """A sentence of the library, exactly as its file has it."""
+    """A sentence of the library, exactly as its file has it, or a fact of the knowledge graph."""
 
     text: str
     file: str
@@ -31,6 +32,8 @@ class Evidence(Record):
     title: str
     passage: int
     relevance: float
+    triple: tuple[str, str, str] | None = None
+    """A fact's parts. Its text is the sentence that it was extracted from, or else these."""
 
 
 class Dropped(Record):
@@ -44,6 +47,11 @@ class Retrieval(Record):
     query: str
     kept: list[Evidence] = []
     dropped: list[Dropped] = []
+
+    def led_by(self, facts: list[Evidence]) -> "Retrieval":
+        stated = {fact.text for fact in facts}
+        others = [evidence for evidence in self.kept if evidence.text not in stated]
+        return self.model_copy(update={"kept": facts + others})
 
 
 class Rewrite(Record):
@@ -98,6 +106,30 @@ class ModelCall(Record):
     """Evidence that was left out to keep the prompt short, or within the context."""
 
 
+class Ruling(StrEnum):
+    SUPPORTED = "supported"
+    REFUTED = "refuted"
+    UNVERIFIABLE = "not enough information"
+
+
+class Claim(Record):
+    """One statement of a text, and what the evidence makes of it."""
+
+    text: str
+    ruling: Ruling
+    evidence: Evidence | None = None
+    """What supports or refutes it."""
+
+
+class Explanation(Record):
+    """The reason for an option's score."""
+
+    claims: list[Claim] = []
+    """The model's, without those that were refuted."""
+    removed: int = 0
+    citations: list[Evidence] = []
+
+
 class Answer(Record):
     id: str
     status: Literal["ok", "unreadable", "failed"]
@@ -116,8 +148,53 @@ class Answer(Record):
     precedents: dict[str, Citation] = {}
     left_out: bool = False
     """Whether the question was itself a precedent, which was not consulted."""
+    explanations: dict[str, Explanation] = {}
     seconds: float = 0.0
     error: str | None = None
+
+
+class Interaction(Record):
+    """Between two drugs, as a sentence of a document states it."""
+
+    first: str
+    kind: str
+    second: str
+    chance: float
+    sentence: str
+    file: str
+    page: int | None
+
+
+class Mention(Record):
+    """Words of a question, and an entity of the graph that they may name."""
+
+    words: str
+    label: str
+    iri: str
+
+
+class Query(Record):
+    sparql: str
+    reading: str = ""
+    """Its pattern, in the graph's labels."""
+    chance: float | None = None
+
+
+class Value(Record):
+    """One of a graph question's answers. An entity has the IRIs that it may be, likeliest first."""
+
+    text: str
+    iris: list[str] = []
+
+
+class GraphAnswer(Record):
+    question: str
+    strategy: str
+    values: list[Value] = []
+    query: str | None = None
+    triples: list[tuple[str, str, str]] = []
+    error: str | None = None
+    seconds: float = 0.0
 
 
 class Update(Record):
@@ -128,6 +205,9 @@ class Update(Record):
     rewrites: dict[str, Rewrite] | None = None
     scores: dict[str, Scores] | None = None
     answer: Answer | None = None
+    mentions: list[Mention] | None = None
+    queries: list[Query] | None = None
+    found: GraphAnswer | None = None
 
     def changes(self) -> dict[str, Any]:
         return {name: value for name, value in self if value is not None}
@@ -146,3 +226,8 @@ class Trace(Record):
     question: Question
     steps: list[Step]
     answer: Answer
+
+
+class GraphTrace(Record):
+    steps: list[Step]
+    answer: GraphAnswer

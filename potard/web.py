@@ -1,6 +1,9 @@
 """Requests that outlast a server's passing faults."""
 
+import time
 from collections.abc import Callable
+from contextlib import closing
+from importlib.metadata import version
 from urllib.parse import urlsplit
 
 import httpx
@@ -21,6 +24,10 @@ def is_local(url: str) -> bool:
     return urlsplit(url).hostname in _LOOPBACK
 
 
+def user_agent(contact: str = "") -> str:
+    return f"Potard/{version('potard')} ({contact or 'a study aid, run by its user'})"
+
+
 def retried(send: Callable[[], httpx.Response], retries: int, wait: float = 0.5) -> httpx.Response:
     """Try again after the `Retry-After` that was asked for, or else after a wait that doubles."""
 
@@ -35,6 +42,22 @@ def retried(send: Callable[[], httpx.Response], retries: int, wait: float = 0.5)
         reraise=True,
     )
     return retrying(lambda: send().raise_for_status())
+
+
+def read_within(
+    client: httpx.Client, request: httpx.Request, most_bytes: int, seconds: float
+) -> httpx.Response:
+    """A whole reply, unless it is too large or trickles on for too long."""
+    deadline, content = time.monotonic() + seconds, bytearray()
+    with closing(client.send(request, stream=True)) as response:
+        for chunk in response.iter_bytes():
+            content += chunk
+            if len(content) > most_bytes or time.monotonic() > deadline:
+                raise httpx.HTTPError(f"it is over {most_bytes // 10**6} MB or {seconds:g} s")
+    wait = {name: value for name, value in response.headers.items() if name == "retry-after"}
+    return httpx.Response(
+        response.status_code, headers=wait, content=bytes(content), request=request
+    )
 
 
 def cause(error: Exception) -> str:

@@ -19,6 +19,7 @@ from potard.records import Answer, Step, Trace
 from potard.stores.trained import Record
 from potard.tools.language.local import LocalModel
 from potard.tools.toolbox import Toolbox
+from potard.tools.verification.verifier import verifier_name
 
 Watcher = Callable[[str, Sequence[Step]], object]
 """Called as each node starts, with its name and the steps so far."""
@@ -62,6 +63,14 @@ class Answerer:
         assert steps[-1].update.answer is not None
         return Trace(question=question, steps=steps, answer=steps[-1].update.answer)
 
+    def explained(self, question: Question, steps: Sequence[Step]) -> Trace:
+        """Go on from a question's choice to its `explain` step."""
+        before = [step for step in steps if step.node != "explain"]
+        explained = self.variant(explain=True).trace(question, before)
+        if explained.answer.error:
+            raise QuestionError(explained.answer.error)
+        return explained
+
     def _tasks(self, question: Question, after: Sequence[Step]) -> Iterator[Any]:
         """LangGraph's events as each node starts and ends."""
         if not after:
@@ -81,8 +90,16 @@ class Answerer:
         """The trained models in use. It raises if one is not trained yet."""
         tools = self.tools
         types = [tools.trained["types"]] if tools.settings.classifier == "types" else []
-        embedder = filter(None, [tools.trained_as(tools.settings.embedder)])
-        return [*self.panel.trained(self._routed), *types, *embedder]
+        names = [tools.settings.embedder, verifier_name(tools) if self._writes_reasons else None]
+        return [
+            *self.panel.trained(self._routed),
+            *types,
+            *filter(None, map(tools.trained_as, names)),
+        ]
+
+    @property
+    def _writes_reasons(self) -> bool:
+        return self.tools.settings.explain and self.tools.has_model
 
     def prepare(self) -> tuple[dict[str, str], list[str]]:
         """Find the models in use. Returns the revision of all that decides answers, and notes."""
@@ -93,11 +110,17 @@ class Answerer:
         if state := tools.precedents.state:
             fits = hashlib.sha256(repr(tools.precedents.fits()).encode()).hexdigest()[:12]
             revisions["precedents"] = f"{state} {fits}"
+        if tools.has_facts:
+            revisions["graph"] = str(tools.graph_state)
         if tools.has_evidence:
             tools.vectors.check()
             placements.append(tools.embedder_placement)
             revisions |= {"library": str(tools.library.state), "embedder": placements[0].revision}
-        if any(self.strategies[name].uses_model for name in self._routed):
+        if self._writes_reasons:
+            revisions["explanations"] = (
+                f"{verifier_name(tools)} {tools.prompts.revision_of('claims')}"
+            )
+        if self._writes_reasons or any(self.strategies[name].uses_model for name in self._routed):
             model = tools.model.model
             revisions["model"] = model.revision
             placements += [model.placement] if isinstance(model, LocalModel) else []

@@ -1,6 +1,5 @@
 """The graph's wiring."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -11,15 +10,16 @@ from langgraph.graph.state import CompiledStateGraph
 
 from potard.agent.nodes.aggregate import aggregate
 from potard.agent.nodes.detect_type import detect_type
+from potard.agent.nodes.explain import explain
 from potard.agent.nodes.reformulate import reformulate
 from potard.agent.nodes.retrieve import retrieve
 from potard.agent.nodes.route import route
 from potard.agent.panel import Panel
 from potard.agent.state import Input, State
 from potard.agent.strategy import Strategies
+from potard.agent.tracing import traced
 from potard.errors import QuestionError
-from potard.records import Step, Update
-from potard.tools.language.recorded import recording
+from potard.records import Update
 from potard.tools.toolbox import Toolbox
 
 Graph = CompiledStateGraph[State, None, Input, State]
@@ -37,6 +37,7 @@ def build_graph(tools: Toolbox, strategies: Strategies) -> Graph:
         "reformulate": reformulate,
         **{name: partial(_score, strategies, name) for name in strategies.names},
         "aggregate": partial(aggregate, panel),
+        "explain": explain,
     }
     graph = StateGraph(State, input_schema=Input)
     for name, node in nodes.items():
@@ -47,8 +48,13 @@ def build_graph(tools: Toolbox, strategies: Strategies) -> Graph:
     routed = ["reformulate", *strategies.names]
     for name in ("retrieve", *routed):
         graph.add_conditional_edges(name, partial(route, panel), [*routed, "aggregate"])
-    graph.add_edge("aggregate", END)
+    graph.add_conditional_edges("aggregate", partial(_after_choice, tools), ["explain", END])
+    graph.add_edge("explain", END)
     return graph.compile(name="potard")
+
+
+def _after_choice(tools: Toolbox, _state: State) -> str:
+    return "explain" if tools.settings.explain else END
 
 
 def _score(strategies: Strategies, name: str, state: State, tools: Toolbox) -> Update:
@@ -61,10 +67,5 @@ def _score(strategies: Strategies, name: str, state: State, tools: Toolbox) -> U
 
 
 def _traced(name: str, node: _Node, tools: Toolbox, state: State) -> dict[str, Any]:
-    started = time.perf_counter()
-    with recording() as calls:
-        update = node(state, tools)
-    seconds = round(time.perf_counter() - started, 4)
-    return update.changes() | {
-        "steps": [Step(node=name, seconds=seconds, update=update, calls=calls)]
-    }
+    step = traced(name, lambda: node(state, tools))
+    return step.update.changes() | {"steps": [step]}

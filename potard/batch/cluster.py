@@ -85,15 +85,15 @@ def _spread(idle: list[Any], questions: Sequence[Question]) -> Iterator[Trace]:
 
 
 def _pack(tools: Toolbox, trained: Iterable[Record]) -> bytes:
-    """What a worker needs of the driver's files: passages, precedents, prompts and models."""
+    """What a worker needs of the driver's: passages, precedents, graph, prompts and models."""
     archive = io.BytesIO()
     with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=archive, mode="w") as tar:
         if tools.has_evidence:
             tools.library.database.copy_to(Home.locate(folder).library)
         tools.precedents.database.copy_to(Home.locate(folder).precedents)
         tar.add(folder, ".")
-        for record in trained:
-            own = tools.trained.folder / record.kind
+        graph = [tools.home.graph] if tools.has_facts else []
+        for own in [*graph, *(tools.trained.folder / record.kind for record in trained)]:
             tar.add(own, own.relative_to(tools.home.root))
         for name, prompt in tools.prompts.files().items():
             tar.add(prompt.resolve(), f"prompts/{name}")

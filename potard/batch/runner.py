@@ -16,12 +16,13 @@ log = logging.getLogger(__name__)
 Workers = Callable[[Answerer, Sequence[Question]], Iterator[Trace]]
 """Yields each question's trace as it finishes, in any order."""
 
-# These change how long answers take, not what they are, so a run may resume with others.
+# These do not change what answers are, so a run may resume with others.
 _PACING = {
     "cache": True,
     "threads": True,
     "language": True,
     "training": True,
+    "graph": True,
     "ensemble": {"budget"},
     "server": {"concurrency", "timeout", "retries"},
 }

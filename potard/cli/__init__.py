@@ -11,7 +11,18 @@ import sys
 
 import typer
 
-from potard.cli import answering, exams, interface, learning, library, results, setup, training
+from potard.cli import (
+    answering,
+    exams,
+    interface,
+    kg,
+    learning,
+    library,
+    results,
+    setup,
+    training,
+    verifying,
+)
 from potard.cli.terminal import MessageHandler, complain
 from potard.errors import PotardError, QuestionError
 
@@ -25,6 +36,7 @@ app.callback(invoke_without_command=True)(interface.launch)
 for command in (
     answering.demo,
     answering.ask,
+    verifying.verify,
     library.index,
     learning.learn,
     answering.run,
@@ -39,6 +51,7 @@ for command in (
     setup.fetch,
 ):
     app.command()(command)
+app.add_typer(kg.app, name="kg")
 
 
 def main() -> None:

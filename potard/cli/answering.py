@@ -1,7 +1,6 @@
 """`ask`, `run` and `demo`."""
 
 import json
-import sys
 import tempfile
 from collections import Counter
 from functools import partial
@@ -12,7 +11,7 @@ import typer
 from typer import Argument, Option
 
 from potard.cli.options import AsJson, CountFrom, Flags, KeyFile, Limit, with_flags
-from potard.cli.terminal import emit, finish, out, progress_bar, say, show
+from potard.cli.terminal import emit, finish, out, progress_bar, read_input, say, show
 
 
 @with_flags()
@@ -26,15 +25,11 @@ def ask(
     Example: potard ask "Which is a loop diuretic? (a) Furosemide (b) Amiloride"
     """
     from potard.display.answers import answer_view
-    from potard.documents.packed import MAX_BYTES
-    from potard.documents.plain import decode
     from potard.exams.formats import parse_question
 
-    if text is None:
-        if sys.stdin.isatty():
-            say("Paste the question and its options, then press Ctrl-D.")
-        text = decode(sys.stdin.buffer.read(MAX_BYTES + 1), "The input")
-    question = parse_question(text)
+    question = parse_question(
+        read_input("Paste the question and its options") if text is None else text
+    )
     answer = flags.open().ask(question)
     show(answer, partial(answer_view, question), as_json=as_json)
     raise typer.Exit(answer.status != "ok")

@@ -72,7 +72,7 @@ def _quotes(exam: "Exam", run: "Run | None") -> dict[str, dict[str, str]]:
         from potard.api import Potard
 
         potard = Potard()
-        searcher = potard.answerer.variant(strategy="support", strategies={})
+        searcher = potard.answerer.variant(strategy="support", strategies={}, explain=False)
         with progress_bar() as progress:
             for done, question in enumerate(exam.questions):
                 progress("Finding evidence", done, len(exam.questions))

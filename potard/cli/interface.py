@@ -3,13 +3,17 @@
 import logging
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context
 
 from potard.cli.options import Flags, with_flags
 from potard.errors import PotardError
+
+if TYPE_CHECKING:
+    from potard.records import Step
 
 
 @with_flags("preset", "config", "model", "server", "strategy")
@@ -30,6 +34,18 @@ def view(flags: Flags, run: Annotated[Path, Argument(help="A run's folder.")]) -
     _open(flags, run)
 
 
+def view_steps(question: str, steps: Sequence["Step"]) -> None:
+    from potard.tui.screens.trace import TraceApp
+
+    _check_terminal()
+    TraceApp(question, steps).run()
+
+
+def _check_terminal() -> None:
+    if not sys.stdout.isatty():
+        raise PotardError("The terminal UI needs a terminal. For the commands: potard --help")
+
+
 def _open(flags: Flags, folder: Path | None) -> None:
     from potard.home import Home
     from potard.stores.runs import Run
@@ -38,8 +54,7 @@ def _open(flags: Flags, folder: Path | None) -> None:
     from potard.tui.workspace import Workspace
 
     loaded = LoadedRun.load(Run(folder)) if folder else None
-    if not sys.stdout.isatty():
-        raise PotardError("The terminal UI needs a terminal. For the commands: potard --help")
+    _check_terminal()
     workspace = Workspace(Home.locate(), flags.config, flags.layer())
     if folder:
         workspace.study.remember(folder)

@@ -11,7 +11,18 @@ from potard.cli.terminal import emit, finish, progress_bar, say, show
 from potard.errors import PotardError
 
 
-@with_flags()
+@with_flags(
+    "preset",
+    "config",
+    "model",
+    "server",
+    "chroma",
+    "strategy",
+    "objective",
+    "prompts",
+    "retrieval",
+    "cache",
+)
 def learn(
     flags: Flags,
     exams: Annotated[

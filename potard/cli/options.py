@@ -48,6 +48,11 @@ class Flags:
     )
     retrieval: Annotated[bool | None, Option(help="Look for evidence in the library.")] = None
     cache: Annotated[bool | None, Option(help="Reuse the model's earlier replies.")] = None
+    explain: Annotated[bool | None, Option(help="Give each option a checked reason.")] = None
+    verifier: Annotated[
+        str | None,
+        Option(metavar="NAME", help='An entailment model, or "model" for the language model.'),
+    ] = None
 
     def layer(self) -> dict[str, Any]:
         """The flags that were given, in the form of a config file."""
@@ -57,6 +62,8 @@ class Flags:
             model=self.model,
             prompts=self.prompts and self.prompts.resolve(),
             cache=self.cache,
+            explain=self.explain,
+            verifier=self.verifier,
             objective=self.objective,
             strategy=routes.pop("", None),
             strategies=routes,

@@ -42,6 +42,15 @@ def finish(failures: Sequence[str]) -> None:
     raise typer.Exit(int(bool(failures)))
 
 
+def read_input(invitation: str) -> str:
+    from potard.documents.packed import MAX_BYTES
+    from potard.documents.plain import decode
+
+    if sys.stdin.isatty():
+        say(f"{invitation}, then press Ctrl-D.")
+    return decode(sys.stdin.buffer.read(MAX_BYTES + 1), "The input")
+
+
 def emit(lines: Iterable[str]) -> None:
     """Data for another program: UTF-8, whatever the locale."""
     if sys.stdout.isatty():

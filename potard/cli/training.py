@@ -15,7 +15,9 @@ _VARIANT = (
 )
 
 
-@with_flags("preset", "config", "model", "server", "chroma", "prompts", "retrieval", "cache")
+@with_flags(
+    "preset", "config", "model", "server", "chroma", "prompts", "retrieval", "cache", "verifier"
+)
 def train(
     flags: Flags,
     what: Annotated[str, Argument(help=_WHAT)],

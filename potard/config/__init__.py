@@ -4,6 +4,7 @@ from potard.config.layers import load_settings, override, preset_settings, prese
 from potard.config.settings import (
     ENSEMBLE,
     KINDS,
+    GraphSettings,
     Kind,
     Recipe,
     RetrievalSettings,
@@ -15,6 +16,7 @@ from potard.config.settings import (
 __all__ = [
     "ENSEMBLE",
     "KINDS",
+    "GraphSettings",
     "Kind",
     "Recipe",
     "RetrievalSettings",

@@ -77,6 +77,12 @@ class ServerSettings(_Section):
     retries: NonNegativeInt = 3
 
 
+class GraphSettings(_Section):
+    endpoint: _Url | None = None
+    search: _Url | None = None
+    timeout: Annotated[float, Field(gt=0)] = 10
+
+
 class EnsembleSettings(_Section):
     members: Annotated[list[str], Field(min_length=1)] = ["precedent", "support", "verdict"]
     skip: bool = True
@@ -120,10 +126,13 @@ class Settings(_Section):
     threads: NonNegativeInt = 0
     cache: bool = True
     judge: Literal["model", "nli"] = "model"
+    explain: bool = False
+    verifier: str | None = None
     classifier: Literal["wording", "types"] = "wording"
     retrieval: RetrievalSettings = RetrievalSettings()
     ensemble: EnsembleSettings = EnsembleSettings()
     server: ServerSettings = ServerSettings()
+    graph: GraphSettings = GraphSettings()
     training: dict[Kind, Recipe] = {}
 
     def strategy_for(self, question_type: QuestionType) -> str:

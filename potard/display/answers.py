@@ -8,9 +8,9 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from potard.display.language import tr
-from potard.display.text import bar, lines, plain
+from potard.display.text import bar, lines, plain, triple_view
 from potard.exams.question import Labels, Question
-from potard.records import Answer, Citation, Evidence
+from potard.records import Answer, Citation, Claim, Evidence, Explanation, Ruling
 from potard.stores.terms import terms
 from potard.text import letters
 
@@ -19,7 +19,12 @@ _COLLECTION = re.compile(r"\.(?:jsonl|xml)\b")
 
 def answer_view(question: Question, answer: Answer, key: Labels | None = None) -> RenderableType:
     options = (option_view(question, answer, label) for label in question.options)
-    return Group(stem_view(question), *options, outcome_view(answer, key))
+    statements = (
+        beside(Text(number, "bold"), explanation_view(explanation, question.stem))
+        for number, explanation in answer.explanations.items()
+        if number not in question.options
+    )
+    return Group(stem_view(question), *statements, *options, outcome_view(answer, key))
 
 
 def stem_view(question: Question) -> Text:
@@ -38,8 +43,30 @@ def option_view(question: Question, answer: Answer, label: str) -> RenderableTyp
     )
     cited = answer.precedents.get(label)
     found = evidence_view(answer.evidence.get(label), f"{question.stem} {question.options[label]}")
-    details = [found if answer.evidence else None, citation_view(cited) if cited else None]
+    if label in answer.explanations:
+        found = explanation_view(answer.explanations[label], question.options[label])
+    is_shown = answer.evidence or label in answer.explanations
+    details = [found if is_shown else None, citation_view(cited) if cited else None]
     return beside(margin, lines([plain(question.options[label], style), *details]))
+
+
+def explanation_view(explanation: Explanation, option: str) -> Text:
+    removed = Text(tr("Removed, as the evidence refutes it: {}.", explanation.removed), "dim")
+    citations = [evidence_view(cited, option) for cited in explanation.citations] or [
+        evidence_view(None, option)
+    ]
+    return lines(
+        [*map(claim_view, explanation.claims), removed if explanation.removed else None, *citations]
+    )
+
+
+def claim_view(claim: Claim) -> Text:
+    mark, colour = {
+        Ruling.SUPPORTED: (tr("supported"), "green"),
+        Ruling.REFUTED: (tr("refuted"), "red"),
+        Ruling.UNVERIFIABLE: (tr("not enough information"), "yellow"),
+    }[claim.ruling]
+    return Text.assemble(plain(claim.text), (f" [{mark}]", colour))
 
 
 def beside(margin: Text, body: Text) -> RenderableType:
@@ -56,6 +83,9 @@ def evidence_view(evidence: Evidence | None, query: str) -> Text:
     for word in re.finditer(r"\w{2,}", quote.plain):
         if wanted.intersection(terms(word[0])):
             quote.stylize("yellow", *word.span())
+    if evidence.triple:
+        is_quoted = evidence.text != " ".join(evidence.triple) + "."
+        quote = Text.assemble(triple_view(evidence.triple), " ", quote if is_quoted else "")
     return Text.assemble(quote, plain(f"({place(evidence)})", "cyan"))
 
 

@@ -10,7 +10,7 @@ from rich.text import Text
 from potard.batch.compare import Comparison
 from potard.batch.report import Marks, Report
 from potard.display.language import tr
-from potard.display.text import bar, one_line, plain
+from potard.display.text import bar, figure_view, one_line, plain
 from potard.exams.scoring import Figure
 from potard.text import letters
 
@@ -155,8 +155,3 @@ def marks_table(sections: Iterable[dict[str, Marks]]) -> Table:
 
 def _figure(marks: Marks, metric: str) -> Text:
     return figure_view(Figure(getattr(marks, metric), *marks.intervals[metric]))
-
-
-def figure_view(figure: Figure) -> Text:
-    value, low, high = figure
-    return Text.assemble(f" {value:.1f} ", (f"[{low:4.1f}, {high:4.1f}]", "dim"))

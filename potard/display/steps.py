@@ -6,14 +6,22 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from potard.display.answers import answer_view, beside, citation_view, evidence_view, stem_view
+from potard.display.kg import graph_update_view
 from potard.display.language import tr
 from potard.display.text import bar, lines, plain
 from potard.exams.question import Question
-from potard.records import Detection, ModelCall, Retrieval, Rewrite, Scores, Step
+from potard.records import Detection, ModelCall, Retrieval, Rewrite, Scores, Step, Update
 
 
-def step_view(question: Question, step: Step) -> RenderableType:
+def step_view(question: Question | None, step: Step) -> RenderableType:
     update = step.update
+    parts: list[RenderableType] = [*graph_update_view(update)]
+    if question:
+        parts += _update(question, update)
+    return Group(*parts, *(_call(number, call) for number, call in enumerate(step.calls, 1)))
+
+
+def _update(question: Question, update: Update) -> list[RenderableType]:
     parts: list[RenderableType] = []
     if update.detection:
         parts += [stem_view(question), "", _detection(update.detection)]
@@ -27,7 +35,7 @@ def step_view(question: Question, step: Step) -> RenderableType:
         parts += _scores(question, scores)
     if update.answer:
         parts.append(answer_view(question, update.answer))
-    return Group(*parts, *(_call(number, call) for number, call in enumerate(step.calls, 1)))
+    return parts
 
 
 def cost(step: Step) -> str:

@@ -29,3 +29,12 @@ def lines(parts: Iterable[Text | None]) -> Text:
 def bar(share: float, colour: str = "blue", cells: int = 10) -> Text:
     filled = round(share * cells)
     return Text.assemble(("█" * filled, colour), ("░" * (cells - filled), "dim"))
+
+
+def figure_view(figure: tuple[float, float, float]) -> Text:
+    value, low, high = figure
+    return Text.assemble(f" {value:.1f} ", (f"[{low:4.1f}, {high:4.1f}]", "dim"))
+
+
+def triple_view(triple: tuple[str, str, str]) -> Text:
+    return plain("{} ─ {} → {}".format(*triple), "magenta")

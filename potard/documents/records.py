@@ -80,7 +80,7 @@ def header_of(text: str, fields: Fields, required: Collection[str]) -> tuple[str
     """The separator, and the first row that names every required field."""
     for separator, rows in openings(text).items():
         for row in rows:
-            if _columns(row[1], fields).keys() >= set(required):
+            if (columns := _columns(row[1], fields)) and columns.keys() >= set(required):
                 return separator, row
     return None
 
@@ -93,7 +93,9 @@ def _table(
     elif may_lack_header and (regular := _first_regular_row(text, len(required))):
         (separator, start), header = regular, required
     else:
-        raise PotardError(f"{path} has no header that names the columns {', '.join(required)}.")
+        raise PotardError(
+            f"{path} has no header that names the columns {', '.join(required or fields)}."
+        )
     columns = _columns(header, fields)
     for number, cells in split_rows(text, separator, str(path)):
         if number >= start and cells != header:

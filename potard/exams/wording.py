@@ -24,6 +24,7 @@ _PLURAL_FORMS = (
 )
 # The plural that an exam adds in brackets so as not to give away the number of answers.
 _HEDGE = rf" ?\( ?(?:ou )?(?:ne |n['’])?{_PLURAL_FORMS} ?\)"
+_ANY_NEGATION = re.compile(r"\b(?:pas|jamais|aucune?|sans|non|not|never|no|cannot|without)\b|n't\b")
 
 
 class Count(StrEnum):
@@ -156,3 +157,7 @@ def _without_hedges(stem: str) -> str:
 def _fold_in_place(text: str) -> str:
     """Folded with one character for one, so that a match's span is also the original's."""
     return "".join(fold(character)[:1] or " " for character in text)
+
+
+def negations(text: str) -> int:
+    return len(_ANY_NEGATION.findall(fold(text)))

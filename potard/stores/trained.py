@@ -33,7 +33,7 @@ class Record(BaseModel):
     variant: str | None
     """The strategy that it was trained for, or DPO's estimator."""
     evidence: bool
-    """Whether its examples had the library's evidence."""
+    """Whether there was evidence to be found for its examples."""
     data: list[str]
     seen: set[str]
     """The groups of examples that it was trained on: questions, documents, claims."""

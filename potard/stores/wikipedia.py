@@ -5,7 +5,6 @@ import logging
 import os
 import time
 from collections.abc import Sequence
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -116,7 +115,7 @@ class _Wiki(httpx.Client):
 
     def __init__(self, api: str) -> None:
         contact = os.environ.get(CONTACT_VARIABLE, "").strip().encode("ascii", "ignore").decode()
-        agent = f"Potard/{version('potard')} ({contact or 'a study aid, run by its user'})"
+        agent = web.user_agent(contact)
         super().__init__(headers={"User-Agent": agent}, timeout=60, trust_env=not web.is_local(api))
         self._api, self._next_at = api, 0.0
         is_wikimedia = (urlsplit(api).hostname or "").endswith(".wikipedia.org")

@@ -19,3 +19,9 @@ def split_sentences(text: str) -> list[str]:
     pieces = (_BULLET.sub("", piece, count=1).strip() for piece in _BOUNDARY.split(text))
     clauses = (clause.strip() for piece in pieces for clause in _CLAUSE.findall(piece))
     return [clause for clause in clauses if len(clause.split(maxsplit=1)) > 1]
+
+
+def whole_sentences(reply: str) -> str:
+    """Without the end of a reply that was cut short, unless that is all of it."""
+    ends = [stop.end() for stop in re.finditer(r"(?<!\s\d)[.!?](?=\s|$)", reply)]
+    return reply[: ends[-1]] if ends else reply

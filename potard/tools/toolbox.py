@@ -15,6 +15,7 @@ from potard.home import Home
 from potard.prompts import Prompts
 from potard.records import Retrieval
 from potard.stores.cache import Cache
+from potard.stores.graph.contents import Contents
 from potard.stores.library import Library
 from potard.stores.precedents import Precedents
 from potard.stores.trained import Record, Trained
@@ -33,10 +34,11 @@ from potard.tools.retriever import VERSION, Retriever
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
+    from potard.tools.kg.source import Source
     from potard.tools.precedents.index import PrecedentIndex
 
 _RETRIEVALS = TypeAdapter(list[Retrieval])
-_DECISIONS = {"strategy", "strategies", "objective", "ensemble", "examples", "language"}
+_DECISIONS = {"strategy", "strategies", "objective", "ensemble", "examples", "language", "explain"}
 _Tool = TypeVar("_Tool")
 
 
@@ -217,6 +219,34 @@ class Toolbox:
                 index = PrecedentIndex(self.precedents, self.static_embedder)
                 self.opened |= {"precedent_state": state, "precedent_index": index}
             return cast(PrecedentIndex, self.opened["precedent_index"])
+
+    @property
+    def graph_state(self) -> str | None:
+        """A name that changes with the user's knowledge graph, or None if it is empty."""
+        contents = Contents.read(self.home.graph)
+        return contents.state if contents.sources else None
+
+    @property
+    def own_graph(self) -> "Source":
+        from potard.tools.kg.local import LocalGraph
+
+        if not (state := self.graph_state):
+            raise PotardError("The knowledge graph is empty. Fill it with: potard kg load FILE")
+        folder = self.home.graph / state
+        return self.open(folder, lambda: LocalGraph(folder, self.settings.graph.timeout))
+
+    @property
+    def graph(self) -> "Source":
+        """The endpoint if one is set, or else the user's own."""
+        if not (url := self.settings.graph.endpoint):
+            return self.own_graph
+        from potard.tools.kg.endpoint import Endpoint
+
+        return self.open(url, lambda: Endpoint(url, self.settings.graph))
+
+    @property
+    def has_facts(self) -> bool:
+        return self.settings.retrieval.enabled and self.graph_state is not None
 
     def reuse(self, other: "Toolbox") -> None:
         """Share another toolbox's loaded models and stores, if the settings make the same ones."""

@@ -82,7 +82,7 @@ class Learner:
     def cases(self, members: Sequence[str]) -> Iterator[tuple[int, Case]]:
         """The members' scores for each precedent, as far as the budget of model calls goes."""
         voters = self._answerer.variant(
-            strategy=ENSEMBLE, ensemble={"members": members, "skip": False}
+            strategy=ENSEMBLE, ensemble={"members": members, "skip": False}, explain=False
         )
         budget = voters.tools.settings.ensemble.budget
         is_costly = len(voters.panel.cheap(members)) < len(members)

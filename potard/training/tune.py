@@ -29,7 +29,9 @@ def tune(answerer: Answerer, exam: Exam, candidates: Sequence[str], progress: Pr
         raise PotardError(f"There is no key to tune on in {exam.name}.")
     tools, panel = answerer.tools, answerer.panel
     runnable = [ENSEMBLE, *filter(panel.can_run, answerer.strategies.names)]
-    variants = {name: answerer.variant(strategy=name) for name in candidates or runnable}
+    variants = {
+        name: answerer.variant(strategy=name, explain=False) for name in candidates or runnable
+    }
     seen = {name for v in variants.values() for record in v.trained for name in record.seen}
     questions = [q for q in exam.questions if q.id in exam.keys and origin(q) not in seen]
     if not questions:

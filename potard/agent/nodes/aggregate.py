@@ -80,7 +80,10 @@ def _papers_rule(chances: dict[str, float], kind: QuestionType) -> Labels:
 def _most_telling(kept: list[Evidence], claim: str) -> Evidence:
     """The best evidence that speaks of the option itself, and not only of the topic."""
     words = set(terms(claim))
-    return next((evidence for evidence in kept if words & set(terms(evidence.text))), kept[0])
+    return next(
+        (evidence for evidence in kept if evidence.triple or words & set(terms(evidence.text))),
+        kept[0],
+    )
 
 
 def _by_option(found: Mapping[str, _Found], claims: Claims) -> dict[str, _Found]:

@@ -1,6 +1,7 @@
 import re
 
 from potard.agent.state import State
+from potard.exams.wording import negations
 from potard.records import Rewrite, Update
 from potard.stores.terms import terms
 from potard.text import fold
@@ -8,7 +9,6 @@ from potard.tools.language.recorded import Request
 from potard.tools.toolbox import Toolbox
 
 _PLAIN = {"fr": "Est-ce exact : {} ?", "en": "Is this correct: {}?"}
-_NEGATION = re.compile(r"\b(?:pas|jamais|aucune?|sans|non|not|never|no|cannot|without)\b|n't\b")
 _LEAST_KEPT = 0.75
 
 
@@ -42,12 +42,8 @@ def find_fault(written: str, topic: str, option: str) -> str | None:
         return "it loses the option"
     if terms(topic) and not kept & set(terms(topic)):
         return "it loses the topic"
-    if not _negations(option) <= _negations(written) <= _negations(f"{topic} {option}"):
+    if not negations(option) <= negations(written) <= negations(f"{topic} {option}"):
         return "it negates the option"
     if re.match(r"(?:wh\w+|how|quel\w*|l[ae]s?quel\w*|comment|pourquoi|combien)\b", fold(written)):
         return "it is not a yes/no question"
     return None
-
-
-def _negations(text: str) -> int:
-    return len(_NEGATION.findall(fold(text)))

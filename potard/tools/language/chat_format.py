@@ -68,7 +68,7 @@ class ChatFormat:
         before = self.encode(rendered)
         whole = self.encode(rendered + ("" if rendered[-1].isspace() else " ") + text)
         written = whole[len(before) :] if whole[: len(before)] == before else self.encode(text)
-        return (*written, self._end)
+        return written if self._end is None else (*written, self._end)
 
     def examples(self, prompt: Prompt) -> Tokens:
         """The tokens before the last turn's text, which other questions will share."""

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,9 @@ from transformers import AutoModelForCausalLM, DataCollatorForSeq2Seq
 from potard.errors import PotardError
 from potard.prompts import Prompt
 from potard.tools.language.chat_format import ChatFormat
-from potard.tools.placement import choose_device
 from potard.tools.weights import load_tokenizer, load_weights
 from potard.training.finetune.job import Job
-from potard.training.finetune.trainer import IGNORED, Rows, run_stage
+from potard.training.finetune.trainer import IGNORED, Rows, cross_entropy, has_bfloat16, run_stage
 
 Exchange = tuple[Prompt, str]
 
@@ -23,8 +23,7 @@ Exchange = tuple[Prompt, str]
 def base_model(job: Job) -> Any:
     if job.base.adapter:
         raise PotardError(f"{job.recipe.base} is an adapter. Name a whole model as the base.")
-    on_cpu = choose_device(job.tools.settings.device) == "cpu"
-    dtype = torch.float32 if on_cpu else torch.bfloat16
+    dtype = torch.bfloat16 if has_bfloat16(job) else torch.float32
     return load_weights(AutoModelForCausalLM, job.base.folder, dtype)
 
 
@@ -50,7 +49,8 @@ def train_adapter(
         )
         return {
             "model": get_peft_model(base_model(job), config),
-            "data_collator": DataCollatorForSeq2Seq(padding_tokenizer(job)),
+            "data_collator": partial(_batch, DataCollatorForSeq2Seq(padding_tokenizer(job))),
+            "compute_loss_func": cross_entropy,
         }
 
     rows = (reply_rows(chat, exchanges) for exchanges in (training, validation))
@@ -66,6 +66,14 @@ def reply_rows(chat: ChatFormat, exchanges: Iterable[Exchange]) -> Rows:
         sent, reply = chat.encode(chat.render(prompt)), chat.reply(prompt, text)
         rows.append({"input_ids": [*sent, *reply], "labels": [*[IGNORED] * len(sent), *reply]})
     return rows
+
+
+def _batch(collate: Any, rows: Rows) -> dict[str, Any]:
+    """Logits are computed only before a reply's tokens, since each costs a whole vocabulary."""
+    batch = dict(collate(rows))
+    following = batch["labels"][:, 1:]
+    (columns,) = (following != IGNORED).any(0).nonzero(as_tuple=True)
+    return batch | {"labels": following[:, columns], "logits_to_keep": columns}
 
 
 def name_base(job: Job, adapter: Path) -> None:

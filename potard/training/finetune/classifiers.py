@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
 from more_itertools import chunked
-from torch import Tensor
 from transformers import AutoConfig, DataCollatorForTokenClassification
 
 from potard.errors import PotardError
@@ -17,7 +17,7 @@ from potard.tools.classifier.plain import architecture, has_segments
 from potard.tools.classifier.reading import Reading, encode
 from potard.tools.weights import bare_tokenizer, load_tokenizer, load_weights
 from potard.training.finetune.job import Job
-from potard.training.finetune.trainer import IGNORED, Rows, freeze, run_stage
+from potard.training.finetune.trainer import IGNORED, Rows, cross_entropy, freeze, run_stage
 
 _CHUNK = 128
 
@@ -52,13 +52,6 @@ def train_classifier(
         [(counts.total() / len(labels) / (counts[k] or 1)) ** balance for k in labels]
     )
 
-    def loss(output: Any, expected: Tensor, num_items_in_batch: Tensor | None = None) -> Tensor:
-        logits = output.logits.float().flatten(0, -2)
-        total = torch.nn.functional.cross_entropy(
-            logits, expected.flatten(), weights.to(logits.device), reduction="sum"
-        )
-        return total / (num_items_in_batch or (expected != IGNORED).sum().clamp(1))
-
     def measure(output: Any) -> dict[str, float]:
         kept = output.label_ids != IGNORED
         return (
@@ -81,7 +74,7 @@ def train_classifier(
             "model": model,
             "processing_class": tokenizer,
             "data_collator": DataCollatorForTokenClassification(tokenizer) if by_token else None,
-            "compute_loss_func": loss,
+            "compute_loss_func": partial(cross_entropy, weights=weights),
             "compute_metrics": measure if merit else None,
         }
 

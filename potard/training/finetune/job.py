@@ -71,13 +71,13 @@ class Task(Generic[Item]):
     """It scores the model once that has been saved under its name."""
     variants: Sequence[str] = ()
     """The first is the default."""
-    asks_graph: bool = False
-    """Whether its examples depend on the library, the precedents, the prompts or the model."""
+    depends_on: Callable[[Job], object] = lambda _: None
+    """What shapes the model, beside its items and recipe."""
 
 
-def split(items: Sequence[Item], share: float) -> tuple[list[Item], list[Item]]:
+def split(items: Sequence[Item], share: float, salt: str = "") -> tuple[list[Item], list[Item]]:
     """By a hash of the group alone, so that models hold out the same, whatever else they read."""
-    ranks = {item.group: _rank(item.group) for item in items}
+    ranks = {item.group: _rank(salt + item.group) for item in items}
     if len(ranks) < 2:
         raise PotardError("There are too few distinct examples to keep some for validation.")
     ordered = sorted(ranks.values())

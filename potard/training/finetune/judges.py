@@ -1,6 +1,7 @@
 """The encoders that are trained on an exam: `multilabel`, `nli` and `types`."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from potard.agent.nodes import binary, detect_type, multilabel, nli
 from potard.exams.question import QuestionType
@@ -9,9 +10,9 @@ from potard.tools.classifier.classifier import likeliest
 from potard.tools.question_type import detect
 from potard.training.finetune.classifiers import Example, chances, train_classifier
 from potard.training.finetune.job import Figures, Job, Task
-from potard.training.finetune.questions import Keyed, marks, prepared, read_keyed
+from potard.training.finetune.questions import Keyed, graph_setup, marks, prepared, read_keyed
 
-TYPE_LABELS = [kind.value for kind in QuestionType]
+_TYPE_LABELS = [kind.value for kind in QuestionType]
 
 
 def _train_multilabel(job: Job, *parts: list[Keyed]) -> None:
@@ -29,7 +30,7 @@ def _train_nli(job: Job, training: list[Keyed], validation: list[Keyed]) -> None
     def examples(items: list[Keyed]) -> list[Example]:
         made: list[Example] = []
         for item, state in prepared(job, items, job.tools):
-            asked = readings(state, job.tools, has_evidence=job.tools.has_evidence)
+            asked = readings(state, job.tools, has_evidence=bool(state.retrievals))
             made += (
                 Example(asked[k], [nli.LABELS[true]]) for k, true in item.truths(state).items()
             )
@@ -44,9 +45,11 @@ def type_example(item: Keyed) -> Example:
     return Example(detect_type.reading(item.question), [kind.value])
 
 
-def _train_types(job: Job, *parts: list[Keyed]) -> None:
-    training, validation = ([*map(type_example, items)] for items in parts)
-    train_classifier(job, TYPE_LABELS, training, validation, balance=0.5)
+def train_types(
+    job: Job, training: list[Keyed], validation: list[Keyed], name: str | None = None
+) -> Path:
+    examples, checks = ([*map(type_example, items)] for items in (training, validation))
+    return train_classifier(job, _TYPE_LABELS, examples, checks, balance=0.5, name=name)
 
 
 def _score_types(job: Job, items: Sequence[Keyed]) -> Figures:
@@ -69,5 +72,5 @@ def _score_types(job: Job, items: Sequence[Keyed]) -> Figures:
 
 
 MULTILABEL = Task(read_keyed, _train_multilabel, marks)
-NLI = Task(read_keyed, _train_nli, marks, variants=("nli", "binary"), asks_graph=True)
-TYPES = Task(read_keyed, _train_types, _score_types)
+NLI = Task(read_keyed, _train_nli, marks, variants=("nli", "binary"), depends_on=graph_setup)
+TYPES = Task(read_keyed, train_types, _score_types)

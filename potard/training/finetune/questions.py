@@ -60,11 +60,20 @@ def prepared(job: Job, items: Sequence[Keyed], tools: Toolbox) -> Iterator[tuple
         yield item, state
 
 
+def graph_setup(job: Job) -> object:
+    """All that `prepared` states, and the prompts made from them, depend on."""
+    tools = job.tools
+    names = {"examples", "evidence_characters", "context_tokens", "retrieval", "embedder", "model"}
+    stores = [tools.library.state, tools.precedents.state, tools.graph_state]
+    prompts = [tools.prompts.revision, tools.prompts.revision_of("training")]
+    return [stores, prompts, tools.settings.server.url, tools.settings.model_dump(include=names)]
+
+
 def marks(job: Job, items: Sequence[Keyed]) -> Figures:
     """The model's marks as the only strategy, through the graph."""
     is_judge = (job.kind, job.variant) == ("nli", "binary")
     changes = {"strategy": "binary", "judge": "nli"} if is_judge else {"strategy": job.kind}
-    answerer, exam, answers = job.answerer.variant(**changes), as_exam(items), {}
+    answerer, exam, answers = job.answerer.variant(explain=False, **changes), as_exam(items), {}
     for done, question in enumerate(exam.questions):
         job.progress("Answering", done, len(items))
         answers[question.id] = answer = answerer.trace(question).answer

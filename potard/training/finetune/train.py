@@ -35,15 +35,6 @@ _MODULES: dict[Kind, str] = {
     "verifier": "verifier",
     "dpo": "dpo",
 }
-_PROMPT_SETTINGS = {
-    "examples",
-    "evidence_characters",
-    "context_tokens",
-    "retrieval",
-    "embedder",
-    "model",
-    "verifier",
-}
 
 
 def train(
@@ -75,7 +66,7 @@ def train(
                 recipe=job.recipe,
                 base_revision=job.base.revision if job.recipe.base else "",
                 variant=job.variant,
-                evidence=task.asks_graph and job.tools.has_evidence,
+                evidence=job.tools.has_evidence or job.tools.has_facts,
                 data=[path.name for path in data],
                 seen={item.group for item in training},
                 stages=job.stages,
@@ -116,10 +107,6 @@ def _plan(
 
 
 def _revision(job: Job, task: Task[Any], items: Sequence[object]) -> str:
-    tools = job.tools
-    shaping = [job.kind, job.recipe, job.variant, job.recipe.base and job.base.revision, items]
-    if task.asks_graph:
-        shaping += [tools.library.state, tools.precedents.state, tools.settings.server.url]
-        shaping += [tools.settings.model_dump(include=_PROMPT_SETTINGS)]
-        shaping += [path.read_text("utf-8") for path in tools.prompts.files().values()]
+    base = job.recipe.base and job.base.revision
+    shaping = [job.kind, job.recipe, job.variant, base, items, task.depends_on(job)]
     return hashlib.sha256(to_json(shaping)).hexdigest()[:16]

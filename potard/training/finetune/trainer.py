@@ -12,6 +12,7 @@ from typing import Any
 
 import datasets
 import torch
+from torch import Tensor, nn
 from transformers import (
     EarlyStoppingCallback,
     PrinterCallback,
@@ -79,7 +80,20 @@ def run_stage(
     shutil.rmtree(job.folder / f"{name}-checkpoints", ignore_errors=True)
 
 
-def freeze(model: torch.nn.Module, blocks: int) -> None:
+def cross_entropy(
+    output: Any,
+    labels: Tensor,
+    num_items_in_batch: Tensor | None = None,
+    weights: Tensor | None = None,
+) -> Tensor:
+    """The mean over a batch's labels, or over all the batches of an accumulated step."""
+    logits = output.logits.float().flatten(0, -2)
+    weights = None if weights is None else weights.to(logits.device)
+    total = nn.functional.cross_entropy(logits, labels.flatten(), weights, reduction="sum")
+    return total / (num_items_in_batch or (labels != IGNORED).sum().clamp(1))
+
+
+def freeze(model: nn.Module, blocks: int) -> None:
     """Leave the lowest blocks as they are. The embeddings are the first."""
     for name, parameter in model.named_parameters():
         if layer := re.search(r"\b(?:layers?|block)\.(\d+)\.", name):
@@ -115,17 +129,17 @@ def _arguments(job: Job, examples: int) -> dict[str, Any]:
         "load_best_model_at_end": True,
         "restore_callback_states_from_checkpoint": True,
         "use_cpu": device == "cpu",
-        "bf16": _has_bfloat16(device),
+        "bf16": has_bfloat16(job),
         "dataloader_pin_memory": device == "cuda",
         "disable_tqdm": True,
         "report_to": "none",
     }
 
 
-def _has_bfloat16(device: str) -> bool:
+def has_bfloat16(job: Job) -> bool:
     """It is nearly three times as fast where the hardware has it, and crawls elsewhere."""
-    if device == "cuda":
-        return torch.cuda.is_bf16_supported()
+    if (device := choose_device(job.tools.settings.device)) == "cuda":
+        return bool(torch.cuda.is_bf16_supported())
     return device == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 

@@ -13,7 +13,7 @@ from potard.tools.language.seq2seq import Seq2SeqModel
 from potard.tools.weights import load_weights
 from potard.training.finetune.adapters import Exchange, train_adapter
 from potard.training.finetune.job import Job, Task
-from potard.training.finetune.questions import Keyed, marks, prepared, read_keyed
+from potard.training.finetune.questions import Keyed, graph_setup, marks, prepared, read_keyed
 from potard.training.finetune.trainer import Rows, freeze, run_stage
 
 
@@ -63,5 +63,10 @@ def _train_lora(job: Job, training: list[Keyed], validation: list[Keyed]) -> Non
     train_adapter(job, job.kind, exchanges(job, training), exchanges(job, validation), job.output)
 
 
-SEQ2SEQ = Task(read_keyed, _train_seq2seq, marks)
-LORA = Task(read_keyed, _train_lora, marks, variants=tuple(ADAPTABLE), asks_graph=True)
+SEQ2SEQ = Task(
+    read_keyed,
+    _train_seq2seq,
+    marks,
+    depends_on=lambda job: job.tools.prompts.revision_of("training"),
+)
+LORA = Task(read_keyed, _train_lora, marks, variants=tuple(ADAPTABLE), depends_on=graph_setup)

@@ -43,6 +43,7 @@ class AskPane(Pane):
             self,
             ("ctrl+r", "answer", tr("Answer")),
             ("ctrl+t", "trace", tr("Trace")),
+            ("ctrl+e", "explain", tr("Explain")),
             ("ctrl+n", "new", tr("New")),
             ("ctrl+o", "history", tr("History")),
         )
@@ -127,6 +128,18 @@ class AskPane(Pane):
             self.app.push_screen(StepScreen(self.workspace, self._question, self._steps))
         else:
             self.notify(tr("Ask a question first."))
+
+    def action_explain(self) -> None:
+        if not (question := self._question):
+            self.notify(tr("Ask a question first."))
+            return
+
+        def work(_job: jobs.Job) -> Trace:
+            explained = self.workspace.potard().answerer.explained(question, self._steps)
+            self.workspace.study.keep(explained)
+            return explained
+
+        jobs.start(self, tr("Explaining"), work, self._answered)
 
     def action_new(self) -> None:
         self.query_one(TextArea).clear()

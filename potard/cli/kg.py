@@ -1,0 +1,141 @@
+"""`kg`: load, ask, eval and extract."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from potard.cli.interface import view_steps
+from potard.cli.options import AsJson, Flags, Limit, given, with_flags
+from potard.cli.terminal import emit, out, progress_bar, say, show
+from potard.errors import PotardError
+
+if TYPE_CHECKING:
+    from potard.knowledge import Knowledge
+
+app = typer.Typer(
+    help="Load a knowledge graph, ask it, or build it from documents.", no_args_is_help=True
+)
+
+_MODEL_FLAGS = ("preset", "config", "model", "server", "prompts", "cache")
+_Strategy = Annotated[str, Option("--strategy", metavar="NAME", help="grounded, sparql or recall.")]
+_Endpoint = Annotated[
+    str | None, Option(metavar="URL", help="A SPARQL service, in place of your graph.")
+]
+_Search = Annotated[
+    str | None, Option(metavar="URL", help="Its Wikibase api.php. Known for Wikidata.")
+]
+
+
+def _open(flags: Flags, endpoint: str | None = None, search: str | None = None) -> "Knowledge":
+    return flags.open(graph=given(endpoint=endpoint, search=search)).kg
+
+
+@app.command()
+def load(
+    files: Annotated[
+        list[Path] | None, Argument(help="RDF, or tables of edges or of nodes.")
+    ] = None,
+    as_list: Annotated[bool, Option("--list", help="List the loaded files.")] = False,
+    remove: Annotated[bool, Option("--remove", help="Take the files out of the graph.")] = False,
+    endpoint: _Endpoint = None,
+    search: _Search = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add files to your graph; or with --endpoint, have `kg ask` use that service from now on.
+
+    Example: potard kg load nodes.tsv edges.tsv
+    """
+    from potard.config import save_config
+    from potard.home import Home
+
+    if [bool(files), as_list, bool(endpoint)].count(True) != 1:
+        raise PotardError("Name files, or use --list or --endpoint.")
+    knowledge = _open(Flags(preset="quick"), endpoint, search)
+    if endpoint:
+        knowledge.check()
+        save_config(Home.locate().config, {"graph": {"endpoint": endpoint, "search": search}})
+        say(f"kg ask now sends its questions to {endpoint}. Loading a file undoes this.")
+        return
+    with progress_bar():
+        sources = (
+            knowledge.sources()
+            if as_list
+            else (knowledge.remove if remove else knowledge.load)(*files or ())
+        )
+    if files and not remove and knowledge.endpoint:
+        save_config(Home.locate().config, {"graph": {"endpoint": None, "search": None}})
+        say(f"kg ask now uses your own graph, in place of {knowledge.endpoint}.")
+    listing = (f"{count:>9} triples  {source}\n" for source, count in sources.items())
+    emit([json.dumps(sources), "\n"] if as_json else listing)
+
+
+@app.command()
+@with_flags(*_MODEL_FLAGS)
+def ask(
+    flags: Flags,
+    question: Annotated[str, Argument(help="An open question.")],
+    strategy: _Strategy = "grounded",
+    endpoint: _Endpoint = None,
+    search: _Search = None,
+    view: Annotated[bool, Option("--view", help="Step through it in the terminal UI.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Answer a question from the graph, with its query and triples.
+
+    Example: potard kg ask "What are the symptoms of gout?"
+    """
+    from potard.display.kg import graph_answer_view
+
+    trace = _open(flags, endpoint, search).trace(question, strategy)
+    if view:
+        view_steps(question, trace.steps)
+    show(trace.answer, graph_answer_view, as_json=as_json)
+    raise typer.Exit(bool(trace.answer.error))
+
+
+@app.command("eval")
+@with_flags(*_MODEL_FLAGS)
+def evaluate(
+    flags: Flags,
+    questions: Annotated[Path, Argument(help="QALD JSON, JSON Lines, or CK25's YAML.")],
+    strategy: _Strategy = "grounded",
+    key: Annotated[Path | None, Option(metavar="FILE", help="CK25's file of results.")] = None,
+    limit: Limit = None,
+    endpoint: _Endpoint = None,
+    search: _Search = None,
+    as_json: AsJson = False,
+) -> None:
+    """Answer questions whose answers are known, and print precision, recall and F1 by type."""
+    from potard.display.kg import graph_report_view
+
+    knowledge = _open(flags, endpoint, search)
+    with progress_bar() as progress:
+        report = knowledge.evaluate(questions, strategy, key=key, limit=limit, progress=progress)
+    show(report, graph_report_view, as_json=as_json)
+
+
+@app.command()
+@with_flags("preset", "config")
+def extract(
+    flags: Flags,
+    documents: Annotated[list[Path], Argument(help="Files or folders, as for `potard index`.")],
+    names: Annotated[
+        Path | None, Option(metavar="FILE", help="Drugs, one a line, in place of the tagger.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add the drug interactions that documents state, each with its sentence.
+
+    It needs: potard train ddi CORPUS, and --names or: potard train tagger CORPUS
+    """
+    from potard.display.kg import interactions_view
+
+    with progress_bar() as progress:
+        found = _open(flags).extract(*documents, names=names, progress=progress)
+    if as_json:
+        emit([json.dumps([interaction.model_dump() for interaction in found]), "\n"])
+    else:
+        out.print(interactions_view(found))

@@ -1,0 +1,1 @@
+"""Checking a text's claims against evidence."""

@@ -1,0 +1,116 @@
+"""Ruling on a claim, given evidence: by an entailment encoder, or by a language model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from potard.errors import PotardError
+from potard.records import Claim, Evidence, Ruling
+from potard.stores.terms import terms
+from potard.tools.classifier.reading import Reading
+from potard.tools.language.recorded import Request
+from potard.tools.toolbox import Toolbox
+
+LANGUAGE_MODEL = "model"
+Rulings = dict[Ruling, float]
+
+_NAMES = {
+    Ruling.UNVERIFIABLE: ("neutral", "not", "nei", "irrelevant", "partial", "unknown"),
+    Ruling.SUPPORTED: ("entail", "support", "completely", "true"),
+    Ruling.REFUTED: ("contradict", "refut", "false"),
+}
+_UNRELATED: Rulings = {Ruling.SUPPORTED: 0, Ruling.REFUTED: 0, Ruling.UNVERIFIABLE: 1}
+_TITLE_CHARACTERS = 80
+
+
+@dataclass(frozen=True)
+class Pair:
+    evidence: str
+    claim: str
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(self.evidence, self.claim)
+
+
+def ruling_named(label: str) -> Ruling | None:
+    """The ruling that a data set's or a model's label stands for."""
+    return next(
+        (ruling for ruling, names in _NAMES.items() if label.strip().lower().startswith(names)),
+        None,
+    )
+
+
+def verifier_name(tools: Toolbox) -> str:
+    """The setting; or else the trained verifier; or else the encoder that it would start from."""
+    default = (
+        "verifier" if tools.trained.find("verifier") else tools.settings.training["verifier"].base
+    )
+    return tools.settings.verifier or default
+
+
+def weigh(tools: Toolbox, pairs: Sequence[Pair]) -> list[Rulings]:
+    # Evidence that shares no word with a claim is not about it, whatever a model believes.
+    related = [pair for pair in pairs if set(terms(pair.claim)) & set(terms(pair.evidence))]
+    name = verifier_name(tools)
+    ask = _by_language_model if name == LANGUAGE_MODEL else _by_encoder
+    weighed = dict(zip(related, ask(tools, related) if related else [], strict=True))
+    return [weighed.get(pair, _UNRELATED) for pair in pairs]
+
+
+def rule(rulings: Rulings) -> Ruling:
+    return max(rulings, key=rulings.__getitem__)
+
+
+def check(tools: Toolbox, asked: Sequence[tuple[str, Sequence[Evidence]]]) -> list[Claim]:
+    """Each claim gets the ruling of its most decisive evidence."""
+    pairs = [Pair(_premise(found), text) for text, evidence in asked for found in evidence]
+    weighed, claims = iter(weigh(tools, pairs)), []
+    for text, evidence in asked:
+        own = [(next(weighed), found) for found in evidence]
+        decisive = [
+            (rulings, found) for rulings, found in own if rule(rulings) != Ruling.UNVERIFIABLE
+        ]
+        rulings, cited = max(decisive, key=lambda p: max(p[0].values()), default=(_UNRELATED, None))
+        claims.append(Claim(text=text, ruling=rule(rulings), evidence=cited))
+    return claims
+
+
+def _premise(evidence: Evidence) -> str:
+    """A sentence often leaves its subject to its title."""
+    title = evidence.title[-_TITLE_CHARACTERS:]
+    return f"{title}: {evidence.text}" if title else evidence.text
+
+
+def _by_encoder(tools: Toolbox, pairs: Sequence[Pair]) -> list[Rulings]:
+    name = verifier_name(tools)
+    labels = tools.locate(name).config.get("id2label", {}).values()
+    rulings = {label: ruling for label in labels if (ruling := ruling_named(label))}
+    if set(rulings.values()) != set(Ruling):
+        raise PotardError(
+            f"{name} is no entailment model with three labels. "
+            f"Tune it first: potard train verifier PAIRS --model {name}"
+        )
+    found = tools.classifier(name).classify([pair.reading for pair in pairs])
+    return [{ruling: chances[label] for label, ruling in rulings.items()} for chances in found]
+
+
+def _by_language_model(tools: Toolbox, pairs: Sequence[Pair]) -> list[Rulings]:
+    """Two questions on the passage. Asked if a claim is true, a model answers from memory."""
+    template = tools.prompts["claims/verify"]
+    yes, no = template.labels
+    requests = [
+        Request(template, {"passage": pair.evidence, "claim": pair.claim, "verb": verb})
+        for pair in pairs
+        for verb in ("state", "contradict")
+    ]
+    chances = [
+        read[yes] / (read[yes] + read[no] or 1) for read in tools.model.score(requests, (yes, no))
+    ]
+    return [
+        {
+            Ruling.SUPPORTED: stated * (1 - denied),
+            Ruling.REFUTED: denied * (1 - stated),
+            Ruling.UNVERIFIABLE: stated * denied + (1 - stated) * (1 - denied),
+        }
+        for stated, denied in zip(chances[::2], chances[1::2], strict=True)
+    ]

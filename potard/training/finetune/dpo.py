@@ -1,0 +1,209 @@
+"""Tuning for factuality: supervised tuning, scored samples, preference pairs, then DPO."""
+
+import json
+import shutil
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import permutations
+from pathlib import Path
+from typing import Any
+
+from more_itertools import flatten
+from peft import PeftModel
+from trl import DPOConfig, DPOTrainer  # type: ignore[attr-defined]
+
+from potard.errors import PotardError
+from potard.exams.scoring import Figure
+from potard.files import write_atomically
+from potard.progress import Progress
+from potard.tools.hub import ModelFiles, model_in
+from potard.tools.language.chat_format import ChatFormat
+from potard.tools.language.local import LocalModel
+from potard.tools.sentences import whole_sentences
+from potard.tools.toolbox import Toolbox
+from potard.tools.verification.factscore import Factuality, Verified
+from potard.tools.verification.verifier import LANGUAGE_MODEL, verifier_name
+from potard.training.finetune.adapters import (
+    base_model,
+    name_base,
+    padding_tokenizer,
+    train_adapter,
+)
+from potard.training.finetune.estimators import (
+    ANSWER_TOKENS,
+    ESTIMATORS,
+    Bench,
+    Scored,
+    Topic,
+    read_topics,
+    verified,
+)
+from potard.training.finetune.job import Figures, Job, Task
+from potard.training.finetune.trainer import Rows, run_stage
+
+_SUPERVISED = "supervised"
+_LEAST_PREFERRED = 0.5
+_TAUGHT_CHARACTERS = 4 * ANSWER_TOKENS
+_SCORED_SAMPLES = 2
+
+
+def preference_pairs(scored: Sequence[Scored]) -> Iterator[tuple[str, str]]:
+    """The preferred answer and the rejected one. Ties give none, nor does a poor winner."""
+    known = [(own.answer, own.score) for own in scored if own.score is not None]
+    for (first, high), (second, low) in permutations(known, 2):
+        if high > max(low, _LEAST_PREFERRED):
+            yield first, second
+
+
+def _train(job: Job, training: list[Topic], validation: list[Topic]) -> None:
+    supervised = job.output / _SUPERVISED
+    taught, checks = (
+        [
+            ((topic.prompt,), whole_sentences(topic.reference[:_TAUGHT_CHARACTERS]))
+            for topic in topics
+        ]
+        for topics in (training, validation)
+    )
+    train_adapter(job, _SUPERVISED, taught, checks, supervised)
+    policy = _local(job.tools, _supervised(supervised, job.folder.name))
+    training_pairs, validation_pairs = pairs = _pairs(job, policy, training, validation)
+    if not training_pairs or not validation_pairs:
+        raise PotardError(
+            f"The answers gave {len(training_pairs)} pairs to train on and {len(validation_pairs)} "
+            "to validate on. Give more prompts, or raise training.dpo.samples."
+        )
+    lines = (json.dumps(pair, ensure_ascii=False) + "\n" for own in pairs for pair in own)
+    write_atomically(job.output / "pairs.jsonl", "".join(lines))
+
+    def build() -> dict[str, Any]:
+        # trl keeps a frozen copy of this adapter as DPO's reference.
+        model = PeftModel.from_pretrained(base_model(job), supervised, is_trainable=True)
+        return {"model": model, "processing_class": padding_tokenizer(job)}
+
+    run_stage(
+        job,
+        job.kind,
+        build,
+        _tokens(policy.format, training_pairs),
+        _tokens(policy.format, validation_pairs),
+        into=job.output,
+        trainer=_TokenizedDPOTrainer,
+        arguments=DPOConfig,
+        prediction_loss_only=True,
+    )
+    shutil.rmtree(job.output / "ref", ignore_errors=True)
+    name_base(job, job.output)
+
+
+def scored_answers(job: Job, policy: LocalModel, topics: Sequence[Topic]) -> list[list[Scored]]:
+    estimate, scored = ESTIMATORS[str(job.variant)], []
+    for done, topic in enumerate(topics):
+        job.progress("Sampling and scoring", done, len(topics))
+        bench = Bench(policy, job.tools, job.recipe.samples, job.recipe.seed + done)
+        scored.append(job.once(f"answers/{done}", list[Scored], partial(estimate, bench, topic)))
+    return scored
+
+
+def _pairs(
+    job: Job, policy: LocalModel, training: list[Topic], validation: list[Topic]
+) -> tuple[Rows, Rows]:
+    topics = training + validation
+    scored = scored_answers(job, policy, topics)
+    rows = [
+        [{"prompt": topic.prompt, "chosen": a, "rejected": b} for a, b in preference_pairs(own)]
+        for topic, own in zip(topics, scored, strict=True)
+    ]
+    job.counts.update(answers=sum(map(len, scored)), pairs=sum(map(len, rows)))
+    return [*flatten(rows[: len(training)])], [*flatten(rows[len(training) :])]
+
+
+def _tokens(chat: ChatFormat, pairs: Rows) -> Rows:
+    return [
+        {"prompt_ids": list(chat.encode(chat.render((pair["prompt"],))))}
+        | {
+            f"{side}_ids": list(chat.reply((pair["prompt"],), pair[side]))
+            for side in ("chosen", "rejected")
+        }
+        for pair in pairs
+    ]
+
+
+class _TokenizedDPOTrainer(DPOTrainer):
+    """Trains on the very tokens that Potard sends, where trl would make its own."""
+
+    def _prepare_dataset(self, dataset: Any, *_: Any, **__: Any) -> Any:
+        return dataset
+
+
+def _supervised(folder: Path, revision: str) -> ModelFiles:
+    return model_in(folder, _SUPERVISED, f"{revision}-{_SUPERVISED}")
+
+
+def _local(tools: Toolbox, files: ModelFiles) -> LocalModel:
+    return LocalModel(files, tools.settings, tools.home.cache)
+
+
+def stages(tools: Toolbox) -> dict[str, LocalModel]:
+    """The trained model, and the two that led to it."""
+    record = tools.trained["dpo"]
+    files = {
+        "base": tools.locate(record.recipe.base),
+        _SUPERVISED: _supervised(tools.trained.files(record) / _SUPERVISED, record.revision),
+        "dpo": tools.locate("dpo"),
+    }
+    return {name: _local(tools, own) for name, own in files.items()}
+
+
+def factuality(tools: Toolbox, topics: Sequence[Topic], progress: Progress) -> Figures:
+    """Of each stage's answers, by the verifier in use."""
+    figures: Figures = {}
+    scores = {}
+    for name, model in stages(tools).items():
+        answers: list[tuple[Topic, str]] = []
+        for done, topic in enumerate(topics):
+            progress(f"Answering: {name}", done, len(topics))
+            answers += (
+                (topic, a) for a in Bench(model, tools, _SCORED_SAMPLES, done).answers(topic)
+            )
+        texts = [verified(tools, topic, answer) for topic, answer in answers]
+        report = Factuality.of(texts or [Verified(claims=[])])
+        own = {
+            "factscore": report.factscore,
+            "factscore within the cut-off": report.factscore_within_cut_off,
+            "unverifiable": report.unverifiable,
+            "words": Figure.of(
+                lambda words: float(words.mean()), [len(a.split()) for _, a in answers] or [0]
+            ),
+        }
+        figures |= {f"{name}: {measure}": figure for measure, figure in own.items() if figure}
+        scores[name] = [
+            [
+                t.factscore
+                for (asked, _), t in zip(answers, texts, strict=True)
+                if asked is topic and t.factscore is not None
+            ]
+            for topic in topics
+        ]
+    tallies = [[(sum(own), len(own)) for own in scores[name]] for name in ("dpo", _SUPERVISED)]
+    return figures | {"dpo less supervised": Figure.of(lambda a, b: _mean(a) - _mean(b), *tallies)}
+
+
+def _mean(tallies: Any) -> float:
+    return float(tallies[:, 0].sum() / (tallies[:, 1].sum() or 1))
+
+
+def _setup(job: Job) -> object:
+    tools = job.tools
+    if job.variant != "references":
+        return [tools.model.model.revision, tools.prompts.revision_of("factuality")]
+    name = verifier_name(tools)
+    return tools.model.model.revision if name == LANGUAGE_MODEL else tools.locate(name).revision
+
+
+DPO = Task(
+    lambda _, path: read_topics(path),
+    _train,
+    lambda job, topics: factuality(job.tools, topics, job.progress),
+    variants=tuple(ESTIMATORS),
+    depends_on=_setup,
+)
