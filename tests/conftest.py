@@ -8,7 +8,8 @@ from hypothesis import settings
 
 from potard import Potard
 from potard.cli import main
-from tests.material import NOTES
+from tests.material import NOTES, SMALL_MODEL
+from tests.teaching import shallow_copy
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -51,6 +52,11 @@ def notes_home(tmp_path_factory):
 def with_notes(notes_home, home):
     """The sample notes are in the library."""
     shutil.copytree(notes_home, home)
+
+
+@pytest.fixture(scope="session")
+def shallow_model(tmp_path_factory):
+    return shallow_copy(SMALL_MODEL, tmp_path_factory.mktemp("shallow"))
 
 
 @dataclass
