@@ -12,7 +12,7 @@ _MODEL_QUESTIONS = 100
 # A tenth of the corpus makes few steps an epoch.
 _SMALL_RECIPE = {
     "base": "sentence-transformers/all-MiniLM-L6-v2",
-    "epochs": 8,
+    "epochs": 5,
     "learning_rate": 2e-4,
 }
 

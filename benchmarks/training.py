@@ -1,6 +1,5 @@
 """Trains and scores the systems of both DEFT papers: `python -m benchmarks.training [PART...]`."""
 
-import re
 from dataclasses import replace
 
 from benchmarks.ensemble import CHEAP, answered, decided, summary, train_cases
@@ -15,6 +14,7 @@ from potard.training.ensemble import cross_fit
 from potard.training.learn import Learner
 
 MEMBERS = ["multilabel", "nli", "seq2seq", "lora"]
+ZERO_SHOT = BUILD / "zero-shot"
 _LORA_QUESTIONS = 500
 _EMBEDDER_QUESTIONS = 60
 
@@ -34,18 +34,18 @@ def nli_as_judge() -> dict:
     return summary(answered(potard, read_exam(FRENCH_DEV)))
 
 
-def lora(*, few_shot: bool) -> dict:
-    """`direct` with evidence, before and after."""
-    potard = own()
-    if not few_shot:
-        folder = BUILD / "zero-shot"
-        folder.mkdir(exist_ok=True)
-        prompt = Prompts().files()["direct.toml"].read_text()
-        (folder / "direct.toml").write_text(re.split(r"\[\[examples]]", prompt)[0])
-        potard = own("zero-shot", prompts=folder)
-    tuned = trained(potard, "lora", limit=_LORA_QUESTIONS)
-    potard.answerer = potard.answerer.variant(strategy="direct", model=tuned["recipe"]["base"])
-    return {"tuned": tuned, "base": summary(answered(potard, read_exam(FRENCH_DEV)))}
+def lora() -> dict:
+    """An adapter for `direct` without its examples; then both models, with and without them."""
+    folder, dev = ZERO_SHOT, read_exam(FRENCH_DEV)
+    folder.mkdir(exist_ok=True)
+    prompt = Prompts().files()["direct.toml"].read_text()
+    (folder / "direct.toml").write_text(prompt.partition("[[examples]]")[0])
+    results = {"record": trained(own(prompts=folder), "lora", limit=_LORA_QUESTIONS, test=[])}
+    for shots, prompts in {"zero-shot": folder, "few-shot": None}.items():
+        for model in (results["record"]["recipe"]["base"], "lora"):
+            potard = own(prompts=prompts, model=model, strategy="direct")
+            results[f"{model}, {shots}"] = summary(answered(potard, dev))
+    return results
 
 
 def embedder() -> dict:
@@ -57,7 +57,7 @@ def embedder() -> dict:
 
 def members() -> dict:
     """What each adds to `quick`, cross-validated on the questions that none was trained on."""
-    answerer = own(ensemble={"budget": 10**6}).answerer
+    answerer = own(prompts=ZERO_SHOT, ensemble={"budget": 10**6}).answerer
     held_out = [case for _, case in Learner(answerer, silent).cases([*CHEAP, *MEMBERS])]
     known = {identity(ballot.question) for ballot, _ in held_out}
     others = [case for case in train_cases() if identity(case[0].question) not in known]
@@ -85,8 +85,7 @@ PARTS = {
     "nli": lambda: trained(own("closed-book", retrieval={"enabled": False}), "nli"),
     "nli_with_evidence": lambda: trained(own(), "nli"),
     "seq2seq": lambda: trained(own(), "seq2seq"),
-    "lora_few_shot": lambda: lora(few_shot=True),
-    "lora_zero_shot": lambda: lora(few_shot=False),
+    "lora": lora,
     "embedder": embedder,
     "members": members,
     "nli_as_judge": nli_as_judge,

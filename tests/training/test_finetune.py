@@ -24,11 +24,13 @@ import json, sys
 from potard import Potard
 
 def probe(home):
-    potard = Potard(home=home, preset="quick", int8=False, cache=False, classifier="types", embedder="embedder")
+    trained = {{"classifier": "types", "embedder": "embedder"}}
+    potard = Potard(home=home, preset="quick", int8=False, cache=False, **trained)
     found = {{"embedder": potard.tools.embedder.embed(["nickel"])[0, :8].tolist()}}
     for name in {SIX[:4]}:
         trace = potard.answerer.variant(strategy=name).trace(potard.trace({NEW!r}).question)
-        found[name] = [[call.reply, call.labels] for call in trace.steps[2].calls], trace.answer.probabilities
+        replies = [[call.reply, call.labels] for call in trace.steps[2].calls]
+        found[name] = replies, trace.answer.probabilities
     found["types"] = trace.steps[0].calls[0].labels
     return json.dumps(found)
 
@@ -124,9 +126,10 @@ def test_int8_classifier_agrees_with_float32(taught, tmp_path):
     assert fast.tools.classifier("multilabel").placement.int8
 
 
+@pytest.mark.usefixtures("with_notes")
 @pytest.mark.parametrize("variant", ["direct", "verdict", "binary"])
 def test_adapter_is_trained_on_the_graphs_prompts_with_the_loss_on_the_answer(
-    with_notes, home, tmp_path, shallow_model, variant
+    home, tmp_path, shallow_model, variant
 ):
     question = {
         "stem": "Which does not reverse an opioid overdose?",

@@ -12,9 +12,7 @@ PARAGRAPH = (
 )
 
 
-def test_interaction_extracted_from_a_new_paragraph_is_cited_by_an_exam_question(
-    home, tmp_path, cli
-):
+def test_interaction_extracted_from_a_new_paragraph_is_cited_by_an_exam_question(tmp_path, cli):
     corpus, notes = interaction_corpus(tmp_path / "corpus.xml"), tmp_path / "notes.txt"
     notes.write_text(PARAGRAPH)
     potard = Potard(preset="quick", int8=False)
