@@ -60,7 +60,7 @@ def test_grounded_answers_from_the_graph(kg, question, expected):
 
 
 def test_answer_shows_its_query_and_triples_and_an_unknown_name_is_said(kg, cli):
-    shown = cli("kg", "ask", "Where was Marie Curie born?").out
+    shown = cli("kg", "ask", "Where was Marie Curie born?").out.replace("\n", "")
     assert f"<{EX}curie> <{EX}placeOfBirth> ?x" in shown
     assert "Marie Curie ─ place Of Birth → Warsaw" in shown
     unknown = cli("kg", "ask", "Who wrote Hamlet?")

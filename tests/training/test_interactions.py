@@ -21,8 +21,8 @@ def test_interaction_extracted_from_a_new_paragraph_is_cited_by_an_exam_question
         == 100
     )
     potard.train("tagger", corpus, **QUICKLY)
-    (found,) = potard.kg.extract(notes)
-    assert (found.first, found.kind, found.second) == ("Ketoconazole", "effect", "simvastatin")
+    found = [(own.first, own.kind, own.second) for own in potard.kg.extract(notes)]
+    assert found == [("Ketoconazole", "effect", "simvastatin")]
 
     question = "Which drug makes simvastatin more toxic? (a) Heparin (b) Ketoconazole"
     answer = potard.ask(question)

@@ -48,7 +48,14 @@ class Grounding:
         single = self._described(p for link in self.links for p in first_hops(self.source, link))
         beam = sorted(single, key=lambda c: -c.path.link.promise - c.features["relation: likeness"])
         longer = [path for candidate in beam[:_BEAM] for path in self._extensions(candidate.path)]
-        return single + self._described(longer)
+        found = single + self._described(longer)
+        # "Was A born in B?" is not "Was A born?": a second name must be part of the query.
+        of_two = [
+            c
+            for c in found
+            if (other := c.path.other) and other.is_whole and other.features["proper"]
+        ]
+        return of_two if self._is_yes_or_no and of_two else found
 
     def _extensions(self, path: Path) -> Iterable[Path]:
         yield from second_hops(self.source, path)
@@ -118,6 +125,10 @@ class Grounding:
         if path.other:
             shape = "tie" if path.tie else "check"
             features |= {shape: 1, f"{shape}: promise": path.other.promise}
+            if not path.tie:
+                features["check: same kind"] = kind == self._kind(
+                    replace(path, sample=path.other.entity)
+                )
         return features
 
     def _names(self, hop: Hop) -> list[str]:

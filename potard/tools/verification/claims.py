@@ -31,15 +31,17 @@ def clauses(text: str) -> list[str]:
     found, subject = [], None
     for sentence in split_sentences(text):
         parts = _CLAUSE_BREAK.split(sentence)
-        for part in (
-            parts if all(len(terms(p)) >= _LEAST_CLAUSE_TERMS for p in parts) else [sentence]
-        ):
+        for part in parts if all(map(_stands_alone, parts)) else [sentence]:
             if pronoun := _OPENING_PRONOUN.match(part):
                 found.append((subject or pronoun[0]) + part[pronoun.end() :])
             else:
                 subject = named[1] if (named := _SUBJECT.match(part)) else None
                 found.append(part)
     return [claim for claim in dict.fromkeys(found) if terms(claim) and not claim.endswith("?")]
+
+
+def _stands_alone(clause: str) -> bool:
+    return len(terms(clause)) >= _LEAST_CLAUSE_TERMS or _OPENING_PRONOUN.match(clause) is not None
 
 
 def atomic_claims(text: str, tools: Toolbox) -> list[str]:

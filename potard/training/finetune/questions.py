@@ -63,10 +63,11 @@ def prepared(job: Job, items: Sequence[Keyed], tools: Toolbox) -> Iterator[tuple
 def graph_setup(job: Job) -> object:
     """All that `prepared` states, and the prompts made from them, depend on."""
     tools = job.tools
-    names = {"examples", "evidence_characters", "context_tokens", "retrieval", "embedder", "model"}
+    names = {"examples", "evidence_characters", "context_tokens", "retrieval", "embedder"}
     stores = [tools.library.state, tools.precedents.state, tools.graph_state]
-    prompts = [tools.prompts.revision, tools.prompts.revision_of("training")]
-    return [stores, prompts, tools.settings.server.url, tools.settings.model_dump(include=names)]
+    is_rewritten = (job.kind, job.variant) == ("nli", "binary")
+    rewriter = tools.model.model.revision if is_rewritten else None
+    return [stores, tools.prompts.revision, rewriter, tools.settings.model_dump(include=names)]
 
 
 def marks(job: Job, items: Sequence[Keyed]) -> Figures:
