@@ -52,6 +52,10 @@ def interaction_corpus(path):
                 (text.index(name), text.index(name) + len(name)) for name in (first, second)
             ]
             sentences.append(Sentence(first + second, text, mentions, [(0, 1, kind)] * bool(kind)))
+    places = ["room is near the stairs", "nurse is on the roof", "desk is in the second hall"]
+    sentences += [
+        Sentence(own + n, f"{own} {n}.", [], []) for own in ("My", "Your") for n in places
+    ]
     path.write_bytes(write_corpus(sentences))
     return path
 
