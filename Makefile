@@ -20,6 +20,9 @@ bench: .venv/bench
 accuracy: .venv/dev
 	$(BIN)/python -m benchmarks.strategies
 	$(BIN)/python -m benchmarks.ensemble
+	$(BIN)/python -m benchmarks.training
+	$(BIN)/python -m benchmarks.graphs
+	$(BIN)/python -m benchmarks.factuality
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

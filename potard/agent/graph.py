@@ -45,9 +45,11 @@ def build_graph(tools: Toolbox, strategies: Strategies) -> Graph:
 
     graph.add_edge(START, "detect_type")
     graph.add_edge("detect_type", "retrieve")
-    routed = ["reformulate", *strategies.names]
-    for name in ("retrieve", *routed):
-        graph.add_conditional_edges(name, partial(route, panel), [*routed, "aggregate"])
+    onward, voters = partial(route, panel), strategies.names
+    graph.add_conditional_edges("retrieve", onward, ["reformulate", *voters])
+    graph.add_conditional_edges("reformulate", onward, voters)
+    for name in voters:
+        graph.add_conditional_edges(name, onward, ["reformulate", *voters, "aggregate"])
     graph.add_conditional_edges("aggregate", partial(_after_choice, tools), ["explain", END])
     graph.add_edge("explain", END)
     return graph.compile(name="potard")

@@ -99,3 +99,15 @@ def test_run_of_a_later_format_is_refused(folder):
     (folder / "run.json").write_text('{"format": 99}')
     with pytest.raises(PotardError, match="format 99"):
         score(folder)
+
+
+def test_run_from_before_a_setting_existed_resumes(tmp_path):
+    run = Potard(preset="quick").run(EXAM, tmp_path / "run", limit=2)
+    path = tmp_path / "run/run.json"
+    manifest = json.loads(path.read_text())
+    for name in ("judge", "classifier", "explain", "verifier"):
+        del manifest["settings"][name]
+    path.write_text(json.dumps(manifest))
+    assert Potard(preset="quick").run(EXAM, run.folder, limit=2).answers() == run.answers()
+    with pytest.raises(PotardError, match="differs in: explain"):
+        Potard(preset="quick", explain=True).run(EXAM, run.folder, limit=2)

@@ -133,3 +133,19 @@ async def test_french_locale_gives_a_french_interface(launch, monkeypatch):
         await ask(user)
         assert "F1 Demander" in user.screen
         assert "Réponse de Potard : B" in user.screen
+
+
+async def test_answer_is_explained_with_its_claims_marked(launch):
+    def script(turn):
+        if "Option: " in turn:
+            return "Naloxone reverses opioids." if turn.endswith("Naloxone") else "It is sweet."
+        return 0.9 if turn.endswith(("Naloxone", "state the claim?")) else 0.1
+
+    async with launch(script, verifier="model") as user:
+        await ask(user)
+        await user.press("ctrl+e")
+        assert "Naloxone reverses opioids. [supported]" in user.screen
+        assert "It is sweet. [not enough information]" in user.screen
+        await user.press("ctrl+t", "e")
+        assert user.screen.count("explain") == 1
+        assert "[supported]" in user.screen
