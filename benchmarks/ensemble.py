@@ -10,7 +10,7 @@ from potard.exams.formats import deft
 from potard.exams.question import Exam
 from potard.exams.scoring import OBJECTIVES
 from potard.progress import silent
-from potard.stores.terms import terms
+from potard.terms import terms
 from potard.tools.ensemble import Ballot
 from potard.tools.precedents.tfidf import TermIndex
 from potard.training.ensemble import Case, choose, cross_fit, fit

@@ -12,7 +12,7 @@ from potard.batch.verifying import Labelled, read_pairs, score_pairs
 from potard.progress import silent
 from potard.records import Ruling
 from potard.tools.sentences import split_sentences
-from potard.training.finetune.dpo import factuality, preference_pairs, stages
+from potard.training.finetune.dpo import preference_pairs, stages
 from potard.training.finetune.estimators import ESTIMATORS, Bench, Topic, read_topics
 from potard.training.finetune.job import split
 
@@ -82,12 +82,12 @@ def topics() -> tuple[list[Topic], list[Topic]]:
 
 
 def dpo() -> dict:
-    prompts = [asdict(topic) | {"entity": topic.group} for topic in topics()[0]]
-    return (
-        own(verifier=PAIR_MAKER)
-        .train("dpo", written("prompts", prompts))
-        .model_dump(exclude={"seen"})
+    """One verifier makes the pairs, and the tuned one gives the scores."""
+    prompts, test = (
+        written(name, [asdict(topic) | {"entity": topic.group} for topic in part])
+        for name, part in zip(("prompts", "test-prompts"), topics(), strict=True)
     )
+    return own(verifier=PAIR_MAKER).train("dpo", prompts, test=[test]).model_dump(exclude={"seen"})
 
 
 def estimators() -> dict:
@@ -106,7 +106,6 @@ PARTS = {
     "tuned": tuned,
     "language_model": lambda: scored("model", (), "small"),
     "dpo": dpo,
-    "dpo_judged": lambda: factuality(own(verifier="verifier").tools, topics()[1], silent),
     "estimators": estimators,
 }
 

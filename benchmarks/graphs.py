@@ -64,7 +64,7 @@ def augmentation() -> dict:
     )
     return augmented.counts | {
         name: [
-            potard.train("ddi", *data, seed=seed, test=[DDI_TEST]).scores["test"]["f1"]
+            potard.train("ddi", *data, seed=seed, test=[DDI_TEST]).scores[str(DDI_TEST)]["f1"]
             for seed in range(3)
         ]
         for name, data in {"without": [tenth], "with": [tenth, rewrites]}.items()

@@ -79,6 +79,21 @@ def members() -> dict:
     }
 
 
+def calibrated() -> dict:
+    """Each encoder and `seq2seq` alone, after `learn` has fitted it on its validation questions."""
+    results, dev = {}, read_exam(FRENCH_DEV)
+    strategies = {name: (name, "trained", True) for name in MEMBERS[:3]}
+    for title, (name, home, has_evidence) in (
+        strategies | {"nli, closed-book": ("nli", "closed-book", False)}
+    ).items():
+        potard = own(
+            home, strategy=name, retrieval={"enabled": has_evidence}, ensemble={"budget": 10**6}
+        )
+        potard.learn()
+        results[title] = summary(answered(potard, dev))
+    return results
+
+
 PARTS = {
     "types": lambda: trained(own(), "types"),
     "multilabel": lambda: trained(own(), "multilabel"),
@@ -87,6 +102,7 @@ PARTS = {
     "seq2seq": lambda: trained(own(), "seq2seq"),
     "lora": lora,
     "embedder": embedder,
+    "calibrated": calibrated,
     "members": members,
     "nli_as_judge": nli_as_judge,
 }

@@ -17,9 +17,9 @@ from potard.exams.formats import read_exam
 from potard.exams.question import Exam, Question
 from potard.home import Home
 from potard.progress import Progress, silent
-from potard.records import Answer, Trace
+from potard.records import Answer, Evidence, Trace
 from potard.stores.runs import Run
-from potard.stores.trained import Record
+from potard.stores.trained import TrainedModel
 from potard.tools.indexing.indexer import IndexReport
 from potard.tools.toolbox import Toolbox
 
@@ -112,7 +112,7 @@ class Potard:
         test: Sequence[str | Path] = (),
         progress: Progress = silent,
         **recipe: Any,
-    ) -> Record:
+    ) -> TrainedModel:
         """Train the model named `what`. Keywords such as `base` change its recipe."""
         from potard.training.finetune.train import train
 
@@ -137,6 +137,13 @@ class Potard:
     def trace(self, question: str | Question) -> Trace:
         """Answer a question, and keep every step, up to the one that failed if any did."""
         return self.answerer.trace(Input(question=question).question)  # type: ignore[arg-type]
+
+    def evidence(self, question: Question) -> dict[str, Evidence]:
+        """Each option's best evidence, with no language model."""
+        answer = self.answerer.variant(strategy="support", explain=False).trace(question).answer
+        if answer.error:
+            raise QuestionError(answer.error)
+        return answer.evidence
 
     def verify(self, *texts: str | Path, progress: Progress = silent) -> "Factuality":
         """Check each text's claims against the library. A `Path` is a file of one or more."""

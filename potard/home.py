@@ -17,11 +17,16 @@ class Home:
 
     root: Path
     cache: Path
+    owner: "Home | None" = None
 
     @classmethod
     def locate(cls, root: str | Path | None = None) -> Self:
         root = Path(root or os.environ.get("POTARD_HOME") or user_data_path("potard")).expanduser()
         return cls(root, Path(os.environ.get("POTARD_CACHE") or root / "cache").expanduser())
+
+    def apart(self, root: Path) -> Self:
+        """A home with stores of its own, and this one's models."""
+        return type(self)(root, self.cache, self)
 
     @property
     def config(self) -> Path:
@@ -37,11 +42,11 @@ class Home:
 
     @property
     def trained(self) -> Path:
-        return self.root / "trained"
+        return (self.owner or self).root / "trained"
 
     @property
-    def graph(self) -> Path:
-        return self.root / "graph"
+    def kg(self) -> Path:
+        return self.root / "kg"
 
     @property
     def data(self) -> Path:

@@ -1,6 +1,6 @@
 """The Python API's knowledge graph."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
@@ -8,13 +8,13 @@ import potard.tools.kg  # noqa: F401 (it names the extra, if that is missing)
 from potard.agent.kg import ask_graph
 from potard.batch.kg_scoring import GraphReport, report_on_graph
 from potard.documents.plain import read_text
-from potard.errors import PotardError
+from potard.errors import OnFault, PotardError, refuse
 from potard.exams.open_questions import read_open_questions
 from potard.progress import Progress, silent
 from potard.records import GraphAnswer, GraphTrace, Interaction
 from potard.stores.graph.contents import Contents
 from potard.stores.graph.store import Triples, change
-from potard.tools.indexing.readers import KINDS, kind_of
+from potard.tools.indexing.readers import documents_in
 from potard.tools.interactions import interactions_in, listed, tagged
 from potard.tools.kg.facts import interaction_triples
 from potard.tools.kg.loading import read_triples
@@ -27,15 +27,15 @@ class Knowledge:
 
     @property
     def endpoint(self) -> str | None:
-        return self._tools.settings.graph.endpoint
+        return self._tools.settings.kg.endpoint
 
     def check(self) -> None:
         """Raise unless the graph answers."""
-        self._tools.graph.select("ASK {}")
+        self._tools.kg.select("ASK {}")
 
     def sources(self) -> dict[str, int]:
         """How many triples each file gave."""
-        return Contents.read(self._tools.home.graph).sources
+        return Contents.read(self._tools.home.kg).sources
 
     def load(self, *files: str | Path) -> dict[str, int]:
         """Add RDF files and tables, in place of their old triples. If one fails, none is added."""
@@ -47,19 +47,29 @@ class Knowledge:
         return self._change(dict.fromkeys(map(_source, files)))
 
     def extract(
-        self, *documents: str | Path, names: str | Path | None = None, progress: Progress = silent
+        self,
+        *documents: str | Path,
+        names: str | Path | None = None,
+        on_fault: OnFault = refuse,
+        progress: Progress = silent,
     ) -> list[Interaction]:
-        """Add the drug interactions that documents state. `names` lists the drugs, one a line."""
+        """Add the drug interactions that documents state. `names` lists the drugs, one a line.
+
+        `on_fault` is given each file that cannot be read, and by default raises.
+        """
         tools = self._tools
         classifier = tools.classifier("ddi")
         if names:
             find = listed(filter(str.strip, read_text(Path(names)).splitlines()))
         else:
             find = partial(tagged, tools.classifier("tagger"))
-        paths, found = [path for document in documents for path in _documents(Path(document))], {}
+        paths, found = list(documents_in(map(Path, documents), [])), {}
         for done, path in enumerate(paths):
             progress(f"Reading {path.name}", done, len(paths))
-            found[_source(path)] = list(interactions_in(path, find, classifier))
+            try:
+                found[_source(path)] = list(interactions_in(path, find, classifier))
+            except PotardError as error:
+                on_fault(error)
         self._change(
             {name: interaction_triples(own) if own else None for name, own in found.items()}
         )
@@ -91,14 +101,8 @@ class Knowledge:
         return report_on_graph(asked, answers)
 
     def _change(self, sources: Mapping[str, Triples | None]) -> dict[str, int]:
-        return change(self._tools.home.graph, sources).sources
+        return change(self._tools.home.kg, sources).sources
 
 
 def _source(file: str | Path) -> str:
     return str(Path(file).resolve())
-
-
-def _documents(path: Path) -> Sequence[Path]:
-    return (
-        sorted(p for p in path.rglob("[!.]*") if kind_of(p) in KINDS) if path.is_dir() else [path]
-    )

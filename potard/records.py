@@ -127,7 +127,7 @@ class Explanation(Record):
     claims: list[Claim] = []
     """The model's, without those that were refuted."""
     removed: int = 0
-    citations: list[Evidence] = []
+    evidence: list[Evidence] = []
 
 
 class Answer(Record):

@@ -3,10 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from pydantic import ValidationError
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
@@ -32,15 +28,3 @@ def plain_line_ends(text: str) -> str:
 
 def letters(labels: Iterable[str]) -> str:
     return ", ".join(sorted(labels)).upper() or "–"
-
-
-def explain(error: "ValidationError") -> str:
-    """A validation error in one line."""
-    problems = []
-    for problem in error.errors()[:3]:
-        message = problem["msg"].removeprefix("Value error, ")
-        if problem["type"] == "extra_forbidden":
-            message = "unknown key"
-        field = ".".join(map(str, problem["loc"]))
-        problems.append(f"{field}: {message}" if field else message)
-    return "; ".join(problems)

@@ -60,10 +60,6 @@ def read_within(
     )
 
 
-def cause(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0] or type(error).__name__
-
-
 def _may_pass(error: BaseException) -> bool:
     if isinstance(error, httpx.HTTPStatusError):
         is_passing = isinstance(error, BusyError) or error.response.status_code in _PASSING

@@ -147,7 +147,8 @@ def test_architecture_draws_the_compiled_graph():
     potard = Potard(preset="quick")
     names = dict.fromkeys(potard.answerer.strategies.names, "strategies")
     edges = {
-        f"    {names.get(e.source, e.source)} {'-.->' if e.conditional else '-->'} {names.get(e.target, e.target)}\n"
+        f"    {names.get(e.source, e.source)} {'-.->' if e.conditional else '-->'} "
+        f"{names.get(e.target, e.target)}\n"
         for e in potard.graph.get_graph().edges
     }
     assert blocks("architecture.md", "mermaid") == ["graph LR\n" + "".join(sorted(edges))]

@@ -1,6 +1,5 @@
 """The graph with its tools: what answers questions, here or on a Ray worker."""
 
-import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -16,10 +15,7 @@ from potard.agent.strategy import Strategies, Strategy
 from potard.errors import PotardError, QuestionError
 from potard.exams.question import Question, QuestionType
 from potard.records import Answer, Step, Trace
-from potard.stores.trained import Record
-from potard.tools.language.local import LocalModel
 from potard.tools.toolbox import Toolbox
-from potard.tools.verification.verifier import verifier_name
 
 Watcher = Callable[[str, Sequence[Step]], object]
 """Called as each node starts, with its name and the steps so far."""
@@ -30,7 +26,7 @@ class Answerer:
         self.tools = tools
         self.strategies = Strategies(strategies)
         self.panel = Panel(tools, self.strategies)
-        self._routed = {name for kind in QuestionType for name in self.panel.members(kind)}
+        self.routed = {name for kind in QuestionType for name in self.panel.members(kind)}
 
     def variant(self, **changes: object) -> "Answerer":
         """The same loaded models and stores, with other strategies or decision settings."""
@@ -38,7 +34,7 @@ class Answerer:
 
     @cached_property
     def graph(self) -> Graph:
-        return build_graph(self.tools, self.strategies)
+        return build_graph(self.panel)
 
     def trace(
         self, question: Question, after: Sequence[Step] = (), watch: Watcher | None = None
@@ -84,47 +80,6 @@ class Answerer:
             {"configurable": {"thread_id": "replay"}}, state, after[-1].node
         )
         return graph.stream(None, thread, stream_mode="tasks")
-
-    @property
-    def trained(self) -> list[Record]:
-        """The trained models in use. It raises if one is not trained yet."""
-        tools = self.tools
-        types = [tools.trained["types"]] if tools.settings.classifier == "types" else []
-        names = [tools.settings.embedder, verifier_name(tools) if self._writes_reasons else None]
-        return [
-            *self.panel.trained(self._routed),
-            *types,
-            *filter(None, map(tools.trained_as, names)),
-        ]
-
-    @property
-    def _writes_reasons(self) -> bool:
-        return self.tools.settings.explain and self.tools.has_model
-
-    def prepare(self) -> tuple[dict[str, str], list[str]]:
-        """Find the models in use. Returns the revision of all that decides answers, and notes."""
-        tools = self.tools
-        revisions = {"prompts": tools.prompts.revision}
-        revisions |= {f"trained {record.kind}": record.revision for record in self.trained}
-        placements = []
-        if state := tools.precedents.state:
-            fits = hashlib.sha256(repr(tools.precedents.fits()).encode()).hexdigest()[:12]
-            revisions["precedents"] = f"{state} {fits}"
-        if tools.has_facts:
-            revisions["graph"] = str(tools.graph_state)
-        if tools.has_evidence:
-            tools.vectors.check()
-            placements.append(tools.embedder_placement)
-            revisions |= {"library": str(tools.library.state), "embedder": placements[0].revision}
-        if self._writes_reasons:
-            revisions["explanations"] = (
-                f"{verifier_name(tools)} {tools.prompts.revision_of('claims')}"
-            )
-        if self._writes_reasons or any(self.strategies[name].uses_model for name in self._routed):
-            model = tools.model.model
-            revisions["model"] = model.revision
-            placements += [model.placement] if isinstance(model, LocalModel) else []
-        return revisions, [placement.note for placement in placements if placement.note]
 
 
 def failure(question: Question, error: str, steps: list[Step]) -> Trace:

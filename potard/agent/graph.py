@@ -26,11 +26,11 @@ Graph = CompiledStateGraph[State, None, Input, State]
 _Node = Callable[[State, Toolbox], Update]
 
 
-def build_graph(tools: Toolbox, strategies: Strategies) -> Graph:
+def build_graph(panel: Panel) -> Graph:
     # LANGSMITH_TRACING, set for some other program, would upload the user's questions.
     langsmith.configure(enabled=False)
 
-    panel = Panel(tools, strategies)
+    tools, strategies = panel.tools, panel.strategies
     nodes: dict[str, _Node] = {
         "detect_type": detect_type,
         "retrieve": retrieve,

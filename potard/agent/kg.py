@@ -56,7 +56,7 @@ class Inquiry:
         self._tools, self._question, self._strategy = tools, tidy(question), strategy
         if not 0 < len(self._question) <= MAX_CHARACTERS:
             raise PotardError(f"A question to a graph has 1 to {MAX_CHARACTERS} characters.")
-        self._source: Source = tools.graph
+        self._source: Source = tools.kg
         self._query: str | None = None
         self._path: Path | None = None
 
@@ -83,7 +83,7 @@ class Inquiry:
     def ground(self) -> Update:
         """Rank the paths that exist around them."""
         if not (ranked := sorted(self.candidates(), key=Candidate.score, reverse=True)):
-            raise QuestionError("The question names nothing that the graph knows.")
+            raise QuestionError("The question names something that the graph does not know.")
         self._path, self._query = ranked[0].path, ranked[0].query
         odds = np.exp([candidate.score() - ranked[0].score() for candidate in ranked])
         queries = [

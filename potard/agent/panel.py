@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from potard.agent.strategy import Strategies
-from potard.config import ENSEMBLE, KINDS, Kind
+from potard.config import ENSEMBLE, Kind
 from potard.errors import PotardError
 from potard.exams.question import QuestionType
 from potard.records import Detection
 from potard.stores.precedents import Fit
-from potard.stores.trained import Record
+from potard.stores.trained import TrainedModel
 from potard.tools.ensemble import default_weights
 from potard.tools.toolbox import Toolbox
 
@@ -42,9 +42,11 @@ class Panel:
     def can_run(self, member: str) -> bool:
         own = self._own_model(member)
         has_model = self.tools.has_model or not self.strategies[member].uses_model
-        return has_model and (not own or self.tools.trained.find(own) is not None)
+        trained = own and self.tools.trained.find(own)
+        is_only_a_judge = member == "nli" and trained and trained.variant == "binary"
+        return has_model and (not own or bool(trained)) and not is_only_a_judge
 
-    def trained(self, members: Iterable[str]) -> list[Record]:
+    def trained(self, members: Iterable[str]) -> list[TrainedModel]:
         """The trained models that the members use. It raises if one is not trained yet."""
         tools, records = self.tools, {}
         for name in members:
@@ -61,13 +63,12 @@ class Panel:
         return set().union(*(record.seen for record in self.trained(members)))
 
     def _own_model(self, member: str) -> Kind | None:
-        name = self.strategies[member].trained(self.tools.settings)
-        return name if name in KINDS else None
+        return self.strategies[member].trained(self.tools.settings)
 
     def fit_name(self, members: Sequence[str], language: str) -> str:
         """Names all that a fit's weights hold for."""
         tools = self.tools
-        library = "library" if tools.has_evidence else "no library"
+        library = ("library" if tools.has_library else "no library") + ", graph" * tools.has_facts
         uses_model = any(self.strategies[name].uses_model for name in members)
         model = (
             [tools.model.model.revision, f"prompts {tools.prompts.revision}"] if uses_model else []

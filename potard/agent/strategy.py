@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from potard.agent.state import State
-from potard.config import Settings, installed_strategies
+from potard.config import Kind, Settings, installed_strategies
 from potard.errors import PotardError
 from potard.records import Scores
 from potard.tools.toolbox import Toolbox
@@ -20,7 +20,7 @@ class Strategy:
     """Whether `reformulate` must run first."""
     weight: float = 1.0
     """Its say in an ensemble that has not been fitted."""
-    trained: Callable[[Settings], str | None] = lambda _: None
+    trained: Callable[[Settings], Kind | None] = lambda _: None
     """The name of the trained model that it uses."""
 
 

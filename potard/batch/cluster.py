@@ -10,12 +10,13 @@ from typing import Any
 
 from potard.agent.answerer import Answerer, failure
 from potard.agent.strategy import Strategy
+from potard.batch.revisions import find_revisions, trained_models
 from potard.config import Settings
 from potard.errors import PotardError, needs_extra
 from potard.exams.question import Question
 from potard.home import Home
 from potard.records import Trace
-from potard.stores.trained import Record
+from potard.stores.trained import TrainedModel
 from potard.tools.toolbox import Toolbox
 
 with needs_extra("ray", "--ray"):
@@ -29,7 +30,7 @@ def on_ray(address: str, answerer: Answerer, questions: Sequence[Question]) -> I
     tools = answerer.tools
     if tools.chat_model is not None:
         raise PotardError("A LangChain model cannot be sent to Ray workers. Use a server.")
-    if tools.has_evidence and not tools.settings.retrieval.chroma:
+    if tools.has_library and not tools.settings.retrieval.chroma:
         raise PotardError(
             "Ray workers need the library's vectors on a Chroma server: "
             "potard index --rebuild --chroma URL, then run with the same --chroma."
@@ -41,12 +42,12 @@ def on_ray(address: str, answerer: Answerer, questions: Sequence[Question]) -> I
     except (ConnectionError, ValueError) as error:
         raise PotardError(f"No Ray cluster answers at {address}: {error}") from error
     with context:
-        revisions, _ = answerer.prepare()
+        revisions, _ = find_revisions(answerer)
         shared = (
             tools.settings,
             answerer.strategies.given,
             revisions,
-            ray.put(_pack(tools, answerer.trained)),
+            ray.put(_pack(tools, trained_models(answerer))),
         )
         worker = ray.remote(
             max_restarts=-1, max_task_retries=_RESTARTS, scheduling_strategy="SPREAD"
@@ -84,15 +85,15 @@ def _spread(idle: list[Any], questions: Sequence[Question]) -> Iterator[Trace]:
             yield failure(question, "Its Ray worker kept dying.", [])
 
 
-def _pack(tools: Toolbox, trained: Iterable[Record]) -> bytes:
+def _pack(tools: Toolbox, trained: Iterable[TrainedModel]) -> bytes:
     """What a worker needs of the driver's: passages, precedents, graph, prompts and models."""
     archive = io.BytesIO()
     with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=archive, mode="w") as tar:
-        if tools.has_evidence:
+        if tools.has_library:
             tools.library.database.copy_to(Home.locate(folder).library)
         tools.precedents.database.copy_to(Home.locate(folder).precedents)
         tar.add(folder, ".")
-        graph = [tools.home.graph] if tools.has_facts else []
+        graph = [tools.home.kg] if tools.has_facts else []
         for own in [*graph, *(tools.trained.folder / record.kind for record in trained)]:
             tar.add(own, own.relative_to(tools.home.root))
         for name, prompt in tools.prompts.files().items():
@@ -119,7 +120,7 @@ class _Worker:
 
     def trace(self, question: Question) -> Trace:
         if self._unchecked:
-            own, _ = self._answerer.prepare()
+            own, _ = find_revisions(self._answerer)
             # A worker may have another device than the driver, but not other weights.
             for name, revision in self._unchecked.items():
                 if own[name].partition(" on ")[0] != revision.partition(" on ")[0]:

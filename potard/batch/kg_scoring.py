@@ -64,6 +64,7 @@ def _near_number(share: float, key: str, value: Value) -> bool:
 
 def _near_text(share: float, key: str, value: Value) -> bool:
     wanted = key.removesuffix(_MIDNIGHT).lower()
+    # The study divides the distance by twice the length.
     return substring_distance(wanted, value.text.lower()) <= share * 2 * len(wanted)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
 from potard.agent.answerer import Answerer
+from potard.batch.revisions import find_revisions, trained_models
 from potard.exams.identity import origin
 from potard.exams.question import Exam, Question
 from potard.progress import Progress
@@ -22,7 +23,7 @@ _PACING = {
     "threads": True,
     "language": True,
     "training": True,
-    "graph": True,
+    "kg": True,
     "ensemble": {"budget"},
     "server": {"concurrency", "timeout", "retries"},
 }
@@ -42,7 +43,7 @@ def in_this_process(answerer: Answerer, questions: Sequence[Question]) -> Iterat
 
 
 def describe(answerer: Answerer, exam: Exam) -> Manifest:
-    revisions, notes = answerer.prepare()
+    revisions, notes = find_revisions(answerer)
     return Manifest(
         exam=exam.name,
         exam_sha256=exam.digest(),
@@ -67,7 +68,7 @@ def run_exam(
 
 
 def _warn_of_training_questions(answerer: Answerer, exam: Exam) -> None:
-    for record in answerer.trained:
+    for record in trained_models(answerer):
         if seen := sum(origin(question) in record.seen for question in exam.questions):
             log.warning(
                 "%s was trained on %d of these questions, which flatters the score.",

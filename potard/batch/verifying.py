@@ -63,7 +63,7 @@ def read_texts(path: Path) -> list[str]:
 
 
 def verify(tools: Toolbox, texts: Sequence[str], progress: Progress) -> Factuality:
-    if not tools.has_evidence:
+    if not tools.has_library:
         raise PotardError(
             "There is no library to check against. Add documents: potard index FOLDER"
         )

@@ -82,7 +82,7 @@ def demo(flags: Flags, limit: Limit = None, as_json: AsJson = False) -> None:
     home = Home.locate()
     settings = for_sample(load_settings(home, flags.config, flags.layer()))
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        potard = Potard(home=Home(Path(folder), home.cache), **settings)
+        potard = Potard(home=home.apart(Path(folder)), **settings)
         with progress_bar() as progress:
             potard.index(SAMPLE / "notes", progress=progress)
             sample = potard.run(

@@ -67,21 +67,20 @@ def _quotes(exam: "Exam", run: "Run | None") -> dict[str, dict[str, str]]:
     from potard.home import Home
     from potard.stores.library import Library
 
-    answers = run.answers() if run else {}
+    quoted = {name: answer.evidence for name, answer in run.answers().items()} if run else {}
     if not run and len(Library(Home.locate().library)):
         from potard.api import Potard
 
         potard = Potard()
-        searcher = potard.answerer.variant(strategy="support", strategies={}, explain=False)
         with progress_bar() as progress:
             for done, question in enumerate(exam.questions):
                 progress("Finding evidence", done, len(exam.questions))
-                answers[question.id] = searcher.trace(question).answer
+                quoted[question.id] = potard.evidence(question)
     elif not run:
         say("The library is empty, so the cards have no evidence. See: potard index")
     return {
-        name: {k: f"“{found.text}” ({place(found)})" for k, found in answer.evidence.items()}
-        for name, answer in answers.items()
+        name: {k: f"“{found.text}” ({place(found)})" for k, found in evidence.items()}
+        for name, evidence in quoted.items()
     }
 
 

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from potard.cli.interface import view_steps
 from potard.cli.options import AsJson, Flags, Limit, given, with_flags
-from potard.cli.terminal import emit, out, progress_bar, say, show
+from potard.cli.terminal import emit, finish, out, progress_bar, say, show
 from potard.errors import PotardError
 
 if TYPE_CHECKING:
@@ -30,7 +30,20 @@ _Search = Annotated[
 
 
 def _open(flags: Flags, endpoint: str | None = None, search: str | None = None) -> "Knowledge":
-    return flags.open(graph=given(endpoint=endpoint, search=search)).kg
+    from potard.knowledge import Knowledge
+
+    # A search API goes with its own endpoint: the saved one is not sent another's questions.
+    service = {"endpoint": endpoint, "search": search} if endpoint else given(search=search)
+    return Knowledge(flags.tools(kg=service))
+
+
+def _use_own_graph(knowledge: "Knowledge") -> None:
+    from potard.config import save_config
+    from potard.home import Home
+
+    if knowledge.endpoint:
+        save_config(Home.locate().config, {"kg": {"endpoint": None, "search": None}})
+        say(f"kg ask now uses your own graph, in place of {knowledge.endpoint}.")
 
 
 @app.command()
@@ -56,7 +69,7 @@ def load(
     knowledge = _open(Flags(preset="quick"), endpoint, search)
     if endpoint:
         knowledge.check()
-        save_config(Home.locate().config, {"graph": {"endpoint": endpoint, "search": search}})
+        save_config(Home.locate().config, {"kg": {"endpoint": endpoint, "search": search}})
         say(f"kg ask now sends its questions to {endpoint}. Loading a file undoes this.")
         return
     with progress_bar():
@@ -65,9 +78,8 @@ def load(
             if as_list
             else (knowledge.remove if remove else knowledge.load)(*files or ())
         )
-    if files and not remove and knowledge.endpoint:
-        save_config(Home.locate().config, {"graph": {"endpoint": None, "search": None}})
-        say(f"kg ask now uses your own graph, in place of {knowledge.endpoint}.")
+    if files and not remove:
+        _use_own_graph(knowledge)
     listing = (f"{count:>9} triples  {source}\n" for source, count in sources.items())
     emit([json.dumps(sources), "\n"] if as_json else listing)
 
@@ -133,9 +145,14 @@ def extract(
     """
     from potard.display.kg import interactions_view
 
+    knowledge, faults = _open(flags), list[PotardError]()
     with progress_bar() as progress:
-        found = _open(flags).extract(*documents, names=names, progress=progress)
+        found = knowledge.extract(
+            *documents, names=names, on_fault=faults.append, progress=progress
+        )
+    _use_own_graph(knowledge)
     if as_json:
         emit([json.dumps([interaction.model_dump() for interaction in found]), "\n"])
     else:
         out.print(interactions_view(found))
+    finish([str(fault) for fault in faults])

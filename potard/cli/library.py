@@ -38,15 +38,11 @@ def index(
         return
     if not sources and (remove or not rebuild):
         raise PotardError("Name files or folders, or use --list or --rebuild.")
-    from potard.config import load_settings
-    from potard.home import Home
     from potard.tools.indexing.loaders import community_loader
-    from potard.tools.toolbox import Toolbox
 
     loaders = [community_loader(loader, source) for source in sources or ()] if loader else []
     paths = [Path(source) for source in sources or () if remove or not loader]
-    home = Home.locate()
-    indexer = Toolbox(load_settings(home, flags.config, flags.layer()), home).indexer
+    indexer = flags.tools().indexer
     with progress_bar() as progress:
         report = (
             indexer.remove(paths)

@@ -11,6 +11,7 @@ from typer import Option
 
 if TYPE_CHECKING:
     from potard.api import Potard
+    from potard.tools.toolbox import Toolbox
 
 AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Limit = Annotated[int | None, Option(min=1, metavar="N", help="Take only the first N questions.")]
@@ -70,6 +71,15 @@ class Flags:
             server=given(url=self.server),
             retrieval=given(enabled=self.retrieval, chroma=self.chroma),
         )
+
+    def tools(self, **settings: Any) -> "Toolbox":
+        """For a command that answers no exam question, and so need not load LangGraph."""
+        from potard.config import load_settings
+        from potard.home import Home
+        from potard.tools.toolbox import Toolbox
+
+        home = Home.locate()
+        return Toolbox(load_settings(home, self.config, self.layer() | settings), home)
 
     def open(self, **settings: Any) -> "Potard":
         from potard.api import Potard

@@ -11,10 +11,9 @@ from pydantic import ValidationError
 
 from potard.config.settings import Settings
 from potard.documents.plain import read_text
-from potard.errors import PotardError
+from potard.errors import PotardError, problems
 from potard.files import write_atomically
 from potard.home import Home
-from potard.text import explain
 
 log = logging.getLogger(__name__)
 
@@ -108,5 +107,5 @@ def _checked(layer: Layer, source: str) -> dict[str, Any]:
     try:
         settings = Settings.model_validate({"preset": DEFAULT_PRESET, **layer})
     except ValidationError as error:
-        raise PotardError(f"{source}: {explain(error)}.") from error
+        raise PotardError(f"{source}: {problems(error)}.") from error
     return settings.model_dump(mode="json", exclude_unset=True, include=set(layer))

@@ -132,7 +132,7 @@ class Settings(_Section):
     retrieval: RetrievalSettings = RetrievalSettings()
     ensemble: EnsembleSettings = EnsembleSettings()
     server: ServerSettings = ServerSettings()
-    graph: GraphSettings = GraphSettings()
+    kg: GraphSettings = GraphSettings()
     training: dict[Kind, Recipe] = {}
 
     def strategy_for(self, question_type: QuestionType) -> str:

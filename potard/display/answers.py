@@ -11,7 +11,7 @@ from potard.display.language import tr
 from potard.display.text import bar, lines, plain, triple_view
 from potard.exams.question import Labels, Question
 from potard.records import Answer, Citation, Claim, Evidence, Explanation, Ruling
-from potard.stores.terms import terms
+from potard.terms import terms
 from potard.text import letters
 
 _COLLECTION = re.compile(r"\.(?:jsonl|xml)\b")
@@ -52,7 +52,7 @@ def option_view(question: Question, answer: Answer, label: str) -> RenderableTyp
 
 def explanation_view(explanation: Explanation, option: str) -> Text:
     removed = Text(tr("Removed, as the evidence refutes it: {}.", explanation.removed), "dim")
-    citations = [evidence_view(cited, option) for cited in explanation.citations] or [
+    citations = [evidence_view(cited, option) for cited in explanation.evidence] or [
         evidence_view(None, option)
     ]
     return lines(

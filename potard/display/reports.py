@@ -16,7 +16,7 @@ from potard.text import letters
 
 if TYPE_CHECKING:
     from potard.exams.check import Checked
-    from potard.stores.trained import Record
+    from potard.stores.trained import TrainedModel
     from potard.training.learn import Learned
     from potard.training.tune import Tuned
 
@@ -107,7 +107,7 @@ def tuned_view(tuned: "Tuned") -> RenderableType:
     return Group(*parts)
 
 
-def trained_view(record: "Record") -> RenderableType:
+def trained_view(record: "TrainedModel") -> RenderableType:
     counts = ", ".join(f"{name} {count}" for name, count in record.counts.items())
     parts: list[RenderableType] = [
         plain(f"{record.kind}, in {record.seconds:.0f} s. Items: {counts}.", "bold")

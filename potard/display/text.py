@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
+_CELLS = 10
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -26,9 +27,9 @@ def lines(parts: Iterable[Text | None]) -> Text:
     return Text("\n").join(part for part in parts if part is not None)
 
 
-def bar(share: float, colour: str = "blue", cells: int = 10) -> Text:
-    filled = round(share * cells)
-    return Text.assemble(("█" * filled, colour), ("░" * (cells - filled), "dim"))
+def bar(share: float, colour: str = "blue") -> Text:
+    filled = round(share * _CELLS)
+    return Text.assemble(("█" * filled, colour), ("░" * (_CELLS - filled), "dim"))
 
 
 def figure_view(figure: tuple[float, float, float]) -> Text:

@@ -90,7 +90,7 @@ def _table(
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     if found := header_of(text, fields, required):
         separator, (start, header) = found
-    elif may_lack_header and (regular := _first_regular_row(text, len(required))):
+    elif may_lack_header and (regular := _unnamed_start(text, fields, len(required))):
         (separator, start), header = regular, required
     else:
         raise PotardError(
@@ -108,14 +108,16 @@ def _table(
             yield f"{path}, row {number}", _filled(values)
 
 
-def _first_regular_row(text: str, width: int) -> tuple[str, int] | None:
-    """The separator that gives the most rows of this width, and the first of them."""
-    fitting = {
-        separator: [number for number, cells in rows if len(cells) == width and all(cells)]
-        for separator, rows in openings(text).items()
-    }
-    separator = max(fitting, key=lambda separator: len(fitting[separator]), default="")
-    return (separator, fitting[separator][0]) if fitting.get(separator) else None
+def _unnamed_start(text: str, fields: Fields, width: int) -> tuple[str, int] | None:
+    """The separator that gives the most rows of this width, and the first row past any title."""
+    trials = openings(text)
+    fitting = {s: sum(len(cells) == width for _, cells in rows) for s, rows in trials.items()}
+    if not any(fitting.values()):
+        return None
+    separator = max(fitting, key=fitting.__getitem__)
+    number, cells = next((row for row in trials[separator] if any(row[1][1:])), (0, []))
+    # A header that is only partly known would be taken for data, in an order that may be wrong.
+    return (separator, number) if number and not _columns(cells, fields) else None
 
 
 def _columns(header: Sequence[str], fields: Fields) -> dict[str, int]:

@@ -1,6 +1,7 @@
 """What can be true or false in a question: its options, unless they point at each other."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -56,12 +57,15 @@ class Claims:
             return cls(question.stem, question.options)
         return cls(question.stem, question.options, none=none, all=every)
 
+    def plain(self, labels: Iterable[str]) -> list[str]:
+        """Without "none of the above" and "all of the above"."""
+        return [label for label in labels if label not in (self.none, self.all)]
+
     def selected(self, key: Labels) -> dict[str, bool]:
         """For each claim with a content of its own, whether the key selects it."""
         if self.combinations:
             return {n: any(n in self.combinations[label] for label in key) for n in self.texts}
-        plain = (label for label in self.texts if label not in (self.none, self.all))
-        return {label: label in key or self.all in key for label in plain}
+        return {label: label in key or self.all in key for label in self.plain(self.texts)}
 
 
 def _statements(stem: str) -> tuple[str, dict[str, str]]:

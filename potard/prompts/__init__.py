@@ -11,8 +11,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from potard.documents.plain import read_text
-from potard.errors import PotardError
-from potard.text import explain
+from potard.errors import PotardError, problems
 
 Prompt = tuple[str, ...]
 """A conversation's turns: the user's, the model's, and so on, ending with the user's."""
@@ -47,7 +46,7 @@ class Template:
             self._instruction = _JINJA.from_string(file.instruction)
             self._question = _JINJA.from_string(file.question)
         except ValidationError as error:
-            raise PotardError(f"{path}: {explain(error)}.") from error
+            raise PotardError(f"{path}: {problems(error)}.") from error
         except (tomllib.TOMLDecodeError, TemplateError) as error:
             raise PotardError(f"{path}: {error}.") from error
         self._examples = file.examples

@@ -2,13 +2,12 @@
 
 import hashlib
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import httpx
 
 from potard import web
-from potard.errors import PotardError
+from potard.errors import PotardError, cause
 from potard.files import write_atomically
 
 _LARGEST = 100_000_000
@@ -55,14 +54,11 @@ def fetch(data_set: DataSet, folder: Path, *names: str) -> list[Path]:
 
 
 def _download(url: str) -> bytes:
-    content = bytearray()
     try:
         with httpx.Client(follow_redirects=True, timeout=60) as client:
-            send = partial(client.send, client.build_request("GET", url), stream=True)
-            for chunk in web.retried(send, _RETRIES).iter_bytes():
-                content += chunk
-                if len(content) > _LARGEST:
-                    break
+            request = client.build_request("GET", url)
+            return web.retried(
+                lambda: web.read_within(client, request, _LARGEST, 600), _RETRIES
+            ).content
     except httpx.HTTPError as error:
-        raise PotardError(f"{url} could not be downloaded ({web.cause(error)}).") from error
-    return bytes(content)
+        raise PotardError(f"{url} could not be downloaded ({cause(error)}).") from error

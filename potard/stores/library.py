@@ -10,7 +10,7 @@ from sqlite3 import Connection
 from typing import Any
 
 from potard.stores.database import Database
-from potard.stores.terms import terms
+from potard.terms import terms
 
 _FORMAT_VERSION = 1
 _SCHEMA = """

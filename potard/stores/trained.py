@@ -23,7 +23,7 @@ class Stage(BaseModel):
     """The validation loss, by step."""
 
 
-class Record(BaseModel):
+class TrainedModel(BaseModel):
     format: int = FORMAT_VERSION
     kind: Kind
     revision: str
@@ -48,34 +48,52 @@ class Trained:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def find(self, kind: Kind) -> Record | None:
-        path = self.folder / kind / "record.json"
-        return read_versioned(Record, path, FORMAT_VERSION) if path.exists() else None
+    def find(self, kind: Kind) -> TrainedModel | None:
+        return _read(self.folder / kind)
 
-    def __getitem__(self, kind: Kind) -> Record:
+    def __getitem__(self, kind: Kind) -> TrainedModel:
         if record := self.find(kind):
             return record
         raise PotardError(f'"{kind}" has not been trained. Train it: potard train {kind} DATA')
 
-    def files(self, record: Record) -> Path:
+    def files(self, record: TrainedModel) -> Path:
         return self.folder / record.kind / record.revision
 
     def unfinished(self, kind: Kind, revision: str) -> Path:
         """Where a training keeps its checkpoints."""
         return self.folder / ".unfinished" / kind / revision
 
-    def publish(self, record: Record, files: Path) -> None:
-        """Take a finished model in place of the last. A crash leaves one of the two whole."""
-        own = self.files(record)
-        own.parent.mkdir(parents=True, exist_ok=True)
-        shutil.rmtree(own, ignore_errors=True)
-        files.replace(own)
-        self.save(record)
-        older = [folder for folder in own.parent.iterdir() if folder.is_dir() and folder != own]
-        for folder in (*older, self.unfinished(record.kind, record.revision).parent):
-            shutil.rmtree(folder, ignore_errors=True)
+    def kept(self, kind: Kind, revision: str) -> TrainedModel | None:
+        """A finished model, whether it is the one in use or the one before."""
+        return _read(self.folder / kind / revision)
 
-    def save(self, record: Record) -> None:
-        write_atomically(
-            self.folder / record.kind / "record.json", record.model_dump_json(indent=2)
-        )
+    def add(self, record: TrainedModel, work: Path, files: Path) -> None:
+        """Take the `files` of a finished model, and delete the rest of its `work`."""
+        _write(record, files)
+        self.files(record).parent.mkdir(parents=True, exist_ok=True)
+        files.replace(self.files(record))
+        shutil.rmtree(work, ignore_errors=True)
+
+    def use(self, record: TrainedModel) -> list[str]:
+        """Save a record as its kind's. Returns the revisions that are deleted to make room."""
+        last = self.find(record.kind)
+        for folder in (self.files(record), self.folder / record.kind):
+            _write(record, folder)
+        if not last or last.revision == record.revision:
+            return []
+        folders = (path for path in (self.folder / record.kind).iterdir() if path.is_dir())
+        older = [
+            folder for folder in folders if folder.name not in (record.revision, last.revision)
+        ]
+        for folder in older:
+            shutil.rmtree(folder)
+        return [folder.name for folder in older]
+
+
+def _read(folder: Path) -> TrainedModel | None:
+    path = folder / "record.json"
+    return read_versioned(TrainedModel, path, FORMAT_VERSION) if path.exists() else None
+
+
+def _write(record: TrainedModel, folder: Path) -> None:
+    write_atomically(folder / "record.json", record.model_dump_json(indent=2))

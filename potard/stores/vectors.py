@@ -13,7 +13,7 @@ from more_itertools import chunked
 from numpy.typing import NDArray
 
 from potard import web
-from potard.errors import PotardError
+from potard.errors import PotardError, cause
 from potard.stores.library import Library
 
 if TYPE_CHECKING:
@@ -138,9 +138,9 @@ class VectorIndex:
             if not self._url:
                 raise
             # For a server's bad reply, Chroma's client raises anything down to a bare Exception.
-            cause = web.cause(error)[:200]
+            reason = cause(error)[:200]
             raise PotardError(
-                f"The Chroma server at {self._url} does not answer ({cause})."
+                f"The Chroma server at {self._url} does not answer ({reason})."
             ) from error
 
     def _open(self) -> "ClientAPI":

@@ -5,9 +5,8 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from potard.errors import PotardError
+from potard.errors import PotardError, problems
 from potard.files import check_format
-from potard.text import explain
 
 _Model = TypeVar("_Model", bound=BaseModel)
 
@@ -26,4 +25,4 @@ def parse(model: type[_Model], content: bytes, place: str) -> _Model:
     try:
         return model.model_validate_json(content)
     except ValidationError as error:
-        raise PotardError(f"{place}: {explain(error)}.") from error
+        raise PotardError(f"{place}: {problems(error)}.") from error

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 
 from potard import web
 from potard.documents.wikitext import article_sections
-from potard.errors import PotardError
+from potard.errors import PotardError, cause
 from potard.files import check_format, sole_writer, write_atomically
 from potard.progress import Progress, silent
 
@@ -160,7 +160,7 @@ class _Wiki(httpx.Client):
             reply = dict(web.retried(lambda: self._get(parameters), _RETRIES, wait=5).json())
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise PotardError(
-                f"{self._api} failed ({web.cause(error)}). The same command resumes."
+                f"{self._api} failed ({cause(error)}). The same command resumes."
             ) from error
         except (ValueError, TypeError) as error:
             raise self._nonsense() from error

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from potard.stores.library import Library
-from potard.stores.terms import terms
+from potard.terms import terms
 from potard.tools.sets import Array
 
 # A term in more passages than this says little, and its list is slow to read.

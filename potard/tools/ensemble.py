@@ -41,7 +41,7 @@ class Ballot:
     @cached_property
     def labels(self) -> list[str]:
         """The plain options."""
-        return [k for k in self.question.options if k not in (self.claims.none, self.claims.all)]
+        return self.claims.plain(self.question.options)
 
     @cached_property
     def _pointers(self) -> dict[int, str]:

@@ -9,8 +9,7 @@ from typing import Any
 
 import huggingface_hub
 
-from potard import web
-from potard.errors import PotardError
+from potard.errors import PotardError, cause
 
 log = logging.getLogger(__name__)
 
@@ -81,9 +80,9 @@ def _download(name: str) -> Path:
     try:
         return _snapshot(name, local_files_only=False)
     except Exception as error:  # The hub client raises its own, its HTTP library's and the OS's.
-        cause = web.cause(error).rstrip(".")
+        reason = cause(error).rstrip(".")
         raise PotardError(
-            f"The model {name} could not be downloaded ({cause}): "
+            f"The model {name} could not be downloaded ({reason}): "
             "check its name and your connection, or give the path of a folder that holds it."
         ) from error
 

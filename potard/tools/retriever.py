@@ -11,8 +11,8 @@ import numpy as np
 from potard.config import RetrievalSettings
 from potard.records import Dropped, Evidence, Retrieval
 from potard.stores.library import Library, Passage
-from potard.stores.terms import terms
 from potard.stores.vectors import VectorIndex, Vectors
+from potard.terms import terms
 from potard.tools.embedding.embedder import Embedder
 from potard.tools.embedding.static import StaticEmbedder
 from potard.tools.sentences import split_sentences

@@ -23,5 +23,8 @@ def split_sentences(text: str) -> list[str]:
 
 def whole_sentences(reply: str) -> str:
     """Without the end of a reply that was cut short, unless that is all of it."""
-    ends = [stop.end() for stop in re.finditer(r"(?<!\s\d)[.!?](?=\s|$)", reply)]
+    # Not after a list's number, nor after an initial ("S. aureus").
+    ends = [
+        stop.end() for stop in re.finditer(r"(?m)(?<!^\d)(?<!\s[A-Z])[.!?](?=\s)|[.!?]\Z", reply)
+    ]
     return reply[: ends[-1]] if ends else reply

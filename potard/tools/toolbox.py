@@ -5,7 +5,7 @@ from copy import copy
 from functools import wraps
 from pathlib import Path
 from threading import RLock
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import TypeAdapter
 
@@ -18,7 +18,7 @@ from potard.stores.cache import Cache
 from potard.stores.graph.contents import Contents
 from potard.stores.library import Library
 from potard.stores.precedents import Precedents
-from potard.stores.trained import Record, Trained
+from potard.stores.trained import Trained, TrainedModel
 from potard.stores.vectors import VectorIndex, Vectors
 from potard.tools.classifier.classifier import Classifier
 from potard.tools.embedding.embedder import Embedder
@@ -70,7 +70,7 @@ class Toolbox:
             tool: _Tool = self.opened[key]
             return tool
 
-    def trained_as(self, name: str | None) -> Record | None:
+    def trained_as(self, name: str | None) -> TrainedModel | None:
         """The record of the trained model that has this name, if one has."""
         return next((self.trained.find(kind) for kind in KINDS if kind == name), None)
 
@@ -149,7 +149,7 @@ class Toolbox:
         return Library(self.home.library)
 
     @property
-    def has_evidence(self) -> bool:
+    def has_library(self) -> bool:
         return self.settings.retrieval.enabled and len(self.library) > 0
 
     @property
@@ -214,39 +214,37 @@ class Toolbox:
             return None
         from potard.tools.precedents.index import PrecedentIndex
 
-        with self.lock:
-            if self.opened.get("precedent_state") != state:
-                index = PrecedentIndex(self.precedents, self.static_embedder)
-                self.opened |= {"precedent_state": state, "precedent_index": index}
-            return cast(PrecedentIndex, self.opened["precedent_index"])
+        return self.open(
+            ("precedents", state), lambda: PrecedentIndex(self.precedents, self.static_embedder)
+        )
 
     @property
-    def graph_state(self) -> str | None:
+    def kg_state(self) -> str | None:
         """A name that changes with the user's knowledge graph, or None if it is empty."""
-        contents = Contents.read(self.home.graph)
+        contents = Contents.read(self.home.kg)
         return contents.state if contents.sources else None
 
     @property
-    def own_graph(self) -> "Source":
+    def own_kg(self) -> "Source":
         from potard.tools.kg.local import LocalGraph
 
-        if not (state := self.graph_state):
+        if not (state := self.kg_state):
             raise PotardError("The knowledge graph is empty. Fill it with: potard kg load FILE")
-        folder = self.home.graph / state
-        return self.open(folder, lambda: LocalGraph(folder, self.settings.graph.timeout))
+        folder = self.home.kg / state
+        return self.open(folder, lambda: LocalGraph(folder, self.settings.kg.timeout))
 
     @property
-    def graph(self) -> "Source":
+    def kg(self) -> "Source":
         """The endpoint if one is set, or else the user's own."""
-        if not (url := self.settings.graph.endpoint):
-            return self.own_graph
+        if not (url := self.settings.kg.endpoint):
+            return self.own_kg
         from potard.tools.kg.endpoint import Endpoint
 
-        return self.open(url, lambda: Endpoint(url, self.settings.graph))
+        return self.open(url, lambda: Endpoint(url, self.settings.kg))
 
     @property
     def has_facts(self) -> bool:
-        return self.settings.retrieval.enabled and self.graph_state is not None
+        return self.settings.retrieval.enabled and self.kg_state is not None
 
     def reuse(self, other: "Toolbox") -> None:
         """Share another toolbox's loaded models and stores, if the settings make the same ones."""

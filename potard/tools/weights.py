@@ -8,8 +8,7 @@ from tokenizers import Tokenizer
 from transformers import AutoTokenizer, PreTrainedModel
 from transformers.utils import logging
 
-from potard import web
-from potard.errors import PotardError
+from potard.errors import PotardError, cause
 
 MAX_TOKENS = 512
 """The most that an encoder is given."""
@@ -36,7 +35,7 @@ def load_weights(
             **head,
         )
     except ValueError as error:
-        raise PotardError(f"{folder} is not that kind of model ({web.cause(error)})") from error
+        raise PotardError(f"{folder} is not that kind of model ({cause(error)})") from error
     return model
 
 

@@ -32,8 +32,8 @@ def case_of(tools: Toolbox, question: OpenQuestion) -> Case:
         # Right answers from an entity that the gold query does not name are luck.
         if local_name(candidate.path.link.entity) not in question.sparql:
             return 0
-        terms = [row[0] for row in tools.graph.select(candidate.query)]
-        return rates(question.key, tools.graph.values(terms))[2]
+        terms = [row[0] for row in tools.kg.select(candidate.query)]
+        return rates(question.key, tools.kg.values(terms))[2]
 
     candidates = Inquiry(tools, question.text).candidates()
     return candidates, np.array([*map(f1, candidates)])

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from potard.agent.answerer import Answerer
 from potard.agent.state import State
 from potard.batch.report import Marked, Report, report_on
+from potard.batch.revisions import find_revisions
 from potard.config import ENSEMBLE
 from potard.errors import PotardError
 from potard.exams.identity import identity, origin
@@ -40,7 +41,7 @@ def learn(
     if keyless := [exam.name for exam in exams if not exam.keys]:
         raise PotardError(f"There is no key to learn from in {', '.join(keyless)}.")
     papers = [store.find(paper) for paper in forget]
-    answerer.prepare()
+    find_revisions(answerer)
     with sole_writer(store.folder):
         changed = sum(map(store.remove, papers)) + sum(map(store.add, exams))
         learner = Learner(answerer, progress)
@@ -81,8 +82,12 @@ class Learner:
 
     def cases(self, members: Sequence[str]) -> Iterator[tuple[int, Case]]:
         """The members' scores for each precedent, as far as the budget of model calls goes."""
+        # A trained `types` would know these very keys, so the shipped classifier stands in.
         voters = self._answerer.variant(
-            strategy=ENSEMBLE, ensemble={"members": members, "skip": False}, explain=False
+            strategy=ENSEMBLE,
+            ensemble={"members": members, "skip": False},
+            explain=False,
+            classifier="wording",
         )
         budget = voters.tools.settings.ensemble.budget
         is_costly = len(voters.panel.cheap(members)) < len(members)

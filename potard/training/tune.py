@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from potard.agent.answerer import Answerer
 from potard.batch.report import Report, mark, report_on
+from potard.batch.revisions import trained_models
 from potard.batch.runner import in_this_process
 from potard.config import ENSEMBLE
 from potard.errors import PotardError, QuestionError
@@ -32,7 +33,7 @@ def tune(answerer: Answerer, exam: Exam, candidates: Sequence[str], progress: Pr
     variants = {
         name: answerer.variant(strategy=name, explain=False) for name in candidates or runnable
     }
-    seen = {name for v in variants.values() for record in v.trained for name in record.seen}
+    seen = {name for v in variants.values() for record in trained_models(v) for name in record.seen}
     questions = [q for q in exam.questions if q.id in exam.keys and origin(q) not in seen]
     if not questions:
         raise PotardError(f"A candidate was trained on all of {exam.name}. Tune on another exam.")

@@ -12,7 +12,7 @@ from textual.screen import Screen
 from textual.widgets import TabbedContent, TabPane
 
 from potard.display.language import tr, use_language
-from potard.home import SAMPLE, Home
+from potard.home import SAMPLE
 from potard.tui import jobs
 from potard.tui.jobs import Activity
 from potard.tui.keys import bind
@@ -131,7 +131,7 @@ class PotardApp(App[None]):
             self.workspace.reload()
             if with_sample:
                 own = Workspace(
-                    Home(home.root / "sample", home.cache),
+                    home.apart(home.root / "sample"),
                     None,
                     for_sample(self.workspace.settings),
                     **self.workspace.extras,

@@ -52,6 +52,8 @@ def texts(answer):
         ("How many people live in Warsaw?", ["1800000"]),
         ("Was Marie Curie born in Warsaw?", ["true"]),
         ("Was Marie Curie born in Paris?", ["false"]),
+        ("Has Pierre Curie a place of birth?", ["true"]),
+        ("Can you tell where Pierre Curie was born?", ["Paris"]),
         ('Where was Marie Curie born? " } DROP ALL #', ["Warsaw"]),
     ],
 )
@@ -64,8 +66,8 @@ def test_answer_shows_its_query_and_triples_and_an_unknown_name_is_said(kg, cli)
     assert f"<{EX}curie> <{EX}placeOfBirth> ?x" in shown
     assert "Marie Curie ─ place Of Birth → Warsaw" in shown
     unknown = cli("kg", "ask", "Who wrote Hamlet?")
-    assert (unknown.status, "nothing that the graph knows" in unknown.out) == (1, True)
-    assert kg.sources()
+    assert (unknown.status, "does not know" in unknown.out) == (1, True)
+    assert "does not know" in kg.ask("Was Marie Curie born in Oslo?").error
 
 
 async def test_trace_opens_in_the_terminal_ui(kg):
@@ -151,7 +153,7 @@ def test_endless_query_is_stopped():
     endless = (
         "SELECT (COUNT(*) AS ?n) { " + " ".join(f"?s{n} ?p{n} ?o{n} ." for n in range(9)) + " }"
     )
-    assert "took over 1 s" in scripted(endless, graph={"timeout": 1}).ask("All?", "sparql").error
+    assert "took over 1 s" in scripted(endless, kg={"timeout": 1}).ask("All?", "sparql").error
 
 
 @pytest.mark.usefixtures("kg")

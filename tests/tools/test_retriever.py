@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from potard import Potard
-from potard.stores.terms import terms
+from potard.terms import terms
 from potard.tools.sentences import split_sentences
 
 

@@ -62,6 +62,7 @@ def verified(*rulings):
             "Le foie est fragile. Il faut le ménager.",
             ["Le foie est fragile.", "Il faut le ménager."],
         ),
+        ("Gout is painful. It is wise to drink.", ["Gout is painful.", "It is wise to drink."]),
         ("Salt and pepper are cheap.", ["Salt and pepper are cheap."]),
     ],
 )
@@ -128,7 +129,7 @@ def test_explanation_loses_refuted_claims_marks_unsupported_ones_and_quotes_verb
     assert (explained["a"].claims, explained["a"].removed) == ([], 1)
     assert [claim.ruling for claim in explained["b"].claims] == [S, U]
     notes = "".join(path.read_text("utf-8") for path in NOTES.iterdir())
-    cited = [evidence.text for own in explained.values() for evidence in own.citations]
+    cited = [evidence.text for own in explained.values() for evidence in own.evidence]
     assert cited
     assert all(text in notes for text in cited)
 
@@ -139,7 +140,7 @@ def test_with_no_language_model_the_explanation_is_the_evidence(cli):
     assert answer["explanations"]["b"] == {
         "claims": [],
         "removed": 0,
-        "citations": [answer["evidence"]["b"]],
+        "evidence": [answer["evidence"]["b"]],
     }
 
 
@@ -210,7 +211,11 @@ def test_dpo_resumes_after_its_samples_and_its_adapter_loads_like_any_other(
         {"prompt": f"What is {metal}?", "reference": f"{metal} is a metal."} for metal in METALS
     ]
     path, asked = write_lines(tmp_path / "prompts.jsonl", prompts), []
-    potard = scripted(lambda turn: asked.append(turn) or by_length(turn), int8=False)
+    potard = scripted(
+        lambda turn: asked.append(turn) or by_length(turn),
+        int8=False,
+        training={"verifier": {"base": "model"}},
+    )
     options = {
         "variant": "writer",
         "base": shallow_model,

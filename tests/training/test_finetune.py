@@ -175,6 +175,9 @@ def test_interrupted_training_resumes_from_its_checkpoint_to_the_same_model(home
     assert plain(home).tools.trained.find("types") is None
     resumed = plain(home).train("types", exam, progress=lambda *step: steps.append(step), **recipe)
     assert next(done for task, done, _ in steps if task.startswith("Training")) > 10
+    # A trial replaces the model, and the first command brings it back without training.
+    assert plain(home).train("types", exam, limit=8, **recipe).revision != resumed.revision
+    assert plain(home).train("types", exam, **recipe) == resumed
     whole = plain(tmp_path / "other").train("types", exam, **recipe)
     assert resumed.stages["types"].losses[-1] == pytest.approx(
         whole.stages["types"].losses[-1], abs=0.01
@@ -200,7 +203,10 @@ def test_same_command_again_trains_nothing_and_scores_a_test_file(
         "--json",
     )
     record = json.loads(done.out)
-    assert (record["seconds"], record["scores"]["new.txt"]["emr"][0]) == (before.seconds, 100)
+    assert (record["seconds"], record["scores"][str(tmp_path / "new.txt")]["emr"][0]) == (
+        before.seconds,
+        100,
+    )
 
 
 @pytest.mark.parametrize("name", SIX[:4])

@@ -7,7 +7,7 @@ from potard.exams.claims import Claims
 from potard.exams.question import Labels, QuestionType
 from potard.exams.scoring import OBJECTIVES
 from potard.records import Answer, Evidence, Update
-from potard.stores.terms import terms
+from potard.terms import terms
 from potard.tools.ensemble import Ballot
 from potard.tools.toolbox import Toolbox
 
@@ -88,7 +88,5 @@ def _most_telling(kept: list[Evidence], claim: str) -> Evidence:
 
 def _by_option(found: Mapping[str, _Found], claims: Claims) -> dict[str, _Found]:
     """An option that combines statements shows what was found for the first of them."""
-    sources = claims.combinations or {
-        k: Labels({k}) for k in found if k not in (claims.none, claims.all)
-    }
+    sources = claims.combinations or {k: Labels({k}) for k in claims.plain(found)}
     return {label: found[min(own)] for label in sources if (own := found.keys() & sources[label])}

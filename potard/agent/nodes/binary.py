@@ -37,4 +37,6 @@ def readings(state: State, tools: Toolbox, *, has_evidence: bool) -> dict[str, R
     }
 
 
-strategy = Strategy(binary, uses_rewrites=True, trained=lambda settings: settings.judge)
+strategy = Strategy(
+    binary, uses_rewrites=True, trained=lambda settings: "nli" if settings.judge == "nli" else None
+)

@@ -1,4 +1,8 @@
+import logging
+import time
+
 from potard.agent.state import State
+from potard.errors import QuestionError
 from potard.exams.claims import Claims
 from potard.records import Claim, Evidence, Explanation, Ruling, Update
 from potard.tools.language.recorded import Request
@@ -7,17 +11,26 @@ from potard.tools.toolbox import Toolbox
 from potard.tools.verification.claims import clauses
 from potard.tools.verification.verifier import check
 
+log = logging.getLogger(__name__)
+
 _REPLY_TOKENS = 56
 
 
 def explain(state: State, tools: Toolbox) -> Update:
     """Give each option a reason whose claims have been checked, or with no model its evidence."""
     assert state.answer is not None
-    claims = Claims.of(state.question)
-    evidence = {k: state.evidence([k]) for k in claims.texts if k not in (claims.none, claims.all)}
-    checked = _reasons(state, tools, evidence) if tools.has_model else {k: [] for k in evidence}
-    explanations = {label: _explanation(checked[label], evidence[label]) for label in evidence}
-    return Update(answer=state.answer.model_copy(update={"explanations": explanations}))
+    started, claims = time.perf_counter(), Claims.of(state.question)
+    evidence = {label: state.evidence([label]) for label in claims.plain(claims.texts)}
+    checked: dict[str, list[Claim]] = {}
+    try:
+        checked = _reasons(state, tools, evidence) if tools.has_model else {}
+    except QuestionError as error:  # The answer stands without its reasons.
+        log.warning("Question %s is explained by its evidence alone: %s", state.question.id, error)
+    changes = {
+        "explanations": {k: _explanation(checked.get(k, []), evidence[k]) for k in evidence},
+        "seconds": round(state.answer.seconds + time.perf_counter() - started, 3),
+    }
+    return Update(answer=state.answer.model_copy(update=changes))
 
 
 def _reasons(
@@ -43,6 +56,4 @@ def _reasons(
 def _explanation(claims: list[Claim], evidence: list[Evidence]) -> Explanation:
     kept = [claim for claim in claims if claim.ruling != Ruling.REFUTED]
     cited = list(dict.fromkeys(claim.evidence for claim in claims if claim.evidence))
-    return Explanation(
-        claims=kept, removed=len(claims) - len(kept), citations=cited or evidence[:1]
-    )
+    return Explanation(claims=kept, removed=len(claims) - len(kept), evidence=cited or evidence[:1])

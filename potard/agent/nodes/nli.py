@@ -1,5 +1,6 @@
 from potard.agent.state import State
 from potard.agent.strategy import Strategy
+from potard.errors import PotardError
 from potard.records import Scores
 from potard.tools.classifier.reading import Reading
 from potard.tools.language.recorded import within
@@ -10,7 +11,11 @@ LABELS = ("false", "true")
 
 def nli(state: State, tools: Toolbox) -> Scores:
     """Have a trained encoder judge each option as a statement about the topic."""
-    return entailed(tools, readings(state, tools, has_evidence=tools.trained["nli"].evidence))
+    if (trained := tools.trained["nli"]).variant == "binary":
+        raise PotardError(
+            'nli was trained on rewritten questions. Use --strategy binary, with judge = "nli".'
+        )
+    return entailed(tools, readings(state, tools, has_evidence=trained.evidence))
 
 
 def readings(state: State, tools: Toolbox, *, has_evidence: bool) -> dict[str, Reading]:

@@ -3,7 +3,7 @@ import re
 from potard.agent.state import State
 from potard.exams.wording import negations
 from potard.records import Rewrite, Update
-from potard.stores.terms import terms
+from potard.terms import terms
 from potard.text import fold
 from potard.tools.language.recorded import Request
 from potard.tools.toolbox import Toolbox

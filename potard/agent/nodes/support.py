@@ -8,7 +8,7 @@ from potard.tools.toolbox import Toolbox
 def support(state: State, tools: Toolbox) -> Scores:
     """Score each option by its closest sentence in the library, and by co-occurrence."""
     claims = state.claims
-    if not state.retrievals:
+    if not tools.has_library and not state.evidence():
         return Scores(about="truth", values=dict.fromkeys(claims, 0.5))
     measures = cooccurrence(tools.library, state.detected.topic, list(claims.values()))
     return Scores(

@@ -1,24 +1,18 @@
 """Reading exams, whose format is told from their content, and writing them."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from potard.errors import PotardError
+from potard.errors import OnFault, PotardError, refuse
 from potard.exams.formats import key_file, keys, sources
 from potard.exams.formats.entry import Entry, Item
 from potard.exams.question import Exam, Labels, Question, Skipped
 
 log = logging.getLogger(__name__)
 
-OnFault = Callable[[PotardError], None]
-
 _SKIPPED_SHOWN = 30
-
-
-def _refuse(error: PotardError) -> None:
-    raise error
 
 
 def read_exam(
@@ -26,7 +20,7 @@ def read_exam(
     *,
     key: str | Path | None = None,
     count_from: int | None = None,
-    on_fault: OnFault = _refuse,
+    on_fault: OnFault = refuse,
 ) -> Exam:
     """Read an exam file in any supported format.
 
@@ -40,16 +34,16 @@ def read_exam(
     elif entries and all(keys.is_blank(entry.key) for entry in entries):
         entries = key_file.with_keys_beside(entries, path)
     exam = _assemble(entries, skipped, str(path), count_from, on_fault)
-    if skipped and on_fault is _refuse:
+    if skipped and on_fault is refuse:
         log.warning(_left_out(skipped))
-    if 0 < len(exam.keys) < len(exam.questions) and on_fault is _refuse:
+    if 0 < len(exam.keys) < len(exam.questions) and on_fault is refuse:
         log.info("%s: %d questions have no key.", path.name, len(exam.questions) - len(exam.keys))
     return replace(exam, path=path.resolve())
 
 
 def parse_exam(text: str, source: str = "The text") -> Exam:
     """Read an exam from text. Errors name `source`."""
-    return _assemble(*_part(sources.text_items(text, source)), source, None, _refuse)
+    return _assemble(*_part(sources.text_items(text, source)), source, None, refuse)
 
 
 def parse_question(text: str) -> Question:

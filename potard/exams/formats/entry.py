@@ -6,10 +6,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from potard.errors import PotardError
+from potard.errors import PotardError, problems
 from potard.exams.question import LABELS, Question, Skipped
 from potard.exams.wording import needs_picture
-from potard.text import explain
 
 
 @dataclass
@@ -38,7 +37,7 @@ class Entry:
         try:
             question = Question.model_validate({"id": default_id, "stem": ""} | given)
         except ValidationError as error:
-            raise PotardError(f"{self.place}: {explain(error)}.") from error
+            raise PotardError(f"{self.place}: {problems(error)}.") from error
         return (
             question.model_copy(update={"picture": True}) if needs_picture(question) else question
         )

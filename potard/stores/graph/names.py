@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from potard.stores.database import Database
-from potard.stores.terms import terms
+from potard.terms import terms
 from potard.text import fold
 
 _FORMAT_VERSION = 1

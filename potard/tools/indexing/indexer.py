@@ -16,7 +16,7 @@ from potard.progress import Progress, silent
 from potard.stores.library import Library
 from potard.stores.vectors import VectorIndex, Vectors
 from potard.tools.indexing import loaders
-from potard.tools.indexing.readers import DUMP, KINDS, kind_of, read_sections
+from potard.tools.indexing.readers import DUMP, documents_in, kind_of, read_sections
 
 if TYPE_CHECKING:
     from langchain_core.document_loaders import BaseLoader
@@ -74,7 +74,7 @@ class Indexer:
                     len(elsewhere),
                     elsewhere[0],
                 )
-            files = list(dict.fromkeys(_documents(filter(Path.exists, roots), report)))
+            files = list(dict.fromkeys(documents_in(filter(Path.exists, roots), report.skipped)))
             for done, path in enumerate(files):
                 progress(f"Reading {path.name}", done, len(files))
                 with _noting(report):
@@ -186,18 +186,3 @@ def _hash(path: Path) -> str:
 def _within(paths: Iterable[str], roots: list[Path]) -> list[str]:
     folders = set(roots)
     return [path for path in paths if folders.intersection([Path(path), *Path(path).parents])]
-
-
-def _documents(roots: Iterable[Path], report: IndexReport) -> Iterator[Path]:
-    for root in roots:
-        if not root.is_dir():
-            yield root
-            continue
-        for path in sorted(root.rglob("*")):
-            is_hidden = any(part.startswith((".", "~$")) for part in path.relative_to(root).parts)
-            if is_hidden or not path.is_file():
-                continue
-            if kind_of(path) in KINDS:
-                yield path.resolve()
-            else:
-                report.skipped.append(str(path))

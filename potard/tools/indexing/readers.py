@@ -1,7 +1,7 @@
 """Reading each kind of document as a stream of sections."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from more_itertools import constrained_batches
@@ -23,6 +23,22 @@ _TEXT_CHARACTERS = 200_000
 def kind_of(path: Path) -> str:
     suffix = unpacked_name(path).suffix.lower()
     return DUMP if suffix.startswith(".xml-p") else suffix  # Wikipedia's dumps come in parts.
+
+
+def documents_in(roots: Iterable[Path], skipped: list[str]) -> Iterator[Path]:
+    """Files, and those in folders. One of another kind is added to `skipped`."""
+    for root in roots:
+        if not root.is_dir():
+            yield root
+            continue
+        for path in sorted(root.rglob("*")):
+            is_hidden = any(part.startswith((".", "~$")) for part in path.relative_to(root).parts)
+            if is_hidden or not path.is_file():
+                continue
+            if kind_of(path) in KINDS:
+                yield path.resolve()
+            else:
+                skipped.append(str(path))
 
 
 def read_sections(

@@ -8,7 +8,7 @@ from pyoxigraph import NamedNode, QueryResultsFormat, parse_query_results
 
 from potard import web
 from potard.config import GraphSettings
-from potard.errors import PotardError, QuestionError
+from potard.errors import PotardError, QuestionError, cause
 from potard.stores.graph.names import Name
 from potard.tools.kg.guard import MAX_BYTES, run_apart
 from potard.tools.kg.source import Row, Source, rows_of
@@ -74,8 +74,8 @@ class Endpoint(Source):
                 lambda: web.read_within(self._client, request, MAX_BYTES, self._timeout), _RETRIES
             ).content
         except httpx.ConnectError as error:
-            raise PotardError(f"{host} cannot be reached ({web.cause(error)}).") from None
+            raise PotardError(f"{host} cannot be reached ({cause(error)}).") from None
         except httpx.HTTPStatusError as error:
             raise QuestionError(f"{host} answered {error.response.status_code}.") from None
         except httpx.HTTPError as error:
-            raise QuestionError(f"{host} sent no whole reply ({web.cause(error)}).") from None
+            raise QuestionError(f"{host} sent no whole reply ({cause(error)}).") from None

@@ -11,7 +11,7 @@ from pyoxigraph import Literal, NamedNode
 from potard.records import Evidence, Interaction
 from potard.stores.graph import vocabulary
 from potard.stores.graph.vocabulary import PAGE, PARTS, SENTENCE, minted
-from potard.stores.terms import terms
+from potard.terms import terms
 from potard.text import fold
 from potard.tools.kg.linking import Link, find_links
 from potard.tools.kg.loading import Triple

@@ -43,7 +43,7 @@ def run_apart(query: str, store: Path | None, seconds: float) -> object:
             command, input=query.encode(), capture_output=True, timeout=seconds, check=False
         )
     except subprocess.TimeoutExpired:
-        raise QuestionError(f"The query took over {seconds:g} s. See graph.timeout.") from None
+        raise QuestionError(f"The query took over {seconds:g} s. See kg.timeout.") from None
     if done.returncode == _TOO_LARGE:
         raise QuestionError(f"The query's result is over {MAX_BYTES // 10**6} MB.")
     if done.returncode:

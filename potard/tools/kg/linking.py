@@ -7,7 +7,7 @@ from functools import cached_property
 from pyoxigraph import NamedNode
 
 from potard.stores.graph.names import Name, words
-from potard.stores.terms import terms
+from potard.terms import terms
 from potard.tools.kg.source import Source
 
 _LONGEST_NAME = 9

@@ -9,8 +9,9 @@ from pathlib import Path as File
 
 from pyoxigraph import Literal, NamedNode
 
-from potard.stores.terms import terms
+from potard.stores.graph.vocabulary import TYPES
 from potard.stores.vectors import Vectors
+from potard.terms import terms
 from potard.tools.kg import wording
 from potard.tools.kg.linking import Link
 from potard.tools.kg.paths import Hop, Path, first_hops, second_hops, ties
@@ -49,13 +50,14 @@ class Grounding:
         beam = sorted(single, key=lambda c: -c.path.link.promise - c.features["relation: likeness"])
         longer = [path for candidate in beam[:_BEAM] for path in self._extensions(candidate.path)]
         found = single + self._described(longer)
-        # "Was A born in B?" is not "Was A born?": a second name must be part of the query.
-        of_two = [
-            c
-            for c in found
-            if (other := c.path.other) and other.is_whole and other.features["proper"]
-        ]
-        return of_two if self._is_yes_or_no and of_two else found
+        return [c for c in found if not self._is_yes_or_no or self._is_a_test(c.path)]
+
+    def _is_a_test(self, path: Path) -> bool:
+        """Paths exist, so one settles a yes/no question only if it leaves nothing out."""
+        if path.other:
+            return path.other.is_whole and (not path.tie or path.tie.relation in TYPES)
+        said = {term for hop in path.hops for name in self._names(hop) for term in _terms(name)}
+        return said >= set(terms(self._rest(path)))
 
     def _extensions(self, path: Path) -> Iterable[Path]:
         yield from second_hops(self.source, path)

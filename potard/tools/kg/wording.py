@@ -8,7 +8,10 @@ from potard.text import fold
 AnswerType = Literal["boolean", "number", "entity", "literal"]
 
 _LEADS: dict[AnswerType, re.Pattern[str]] = {
-    "boolean": re.compile(r"^\W*(?:is|are|was|were|do|does|did|has|have|had|can|est-ce qu\w*)\b"),
+    "boolean": re.compile(
+        r"^\W*(?:is|are|was|were|do|does|did|has|have|had|can|will|should|est-ce qu\w*)\b(?! you\b)"
+        r"|^(?!.*\b(?:qu\w*|ou|comment|combien|pourquoi|l\w+quel\w*)\b).*\w-(?:il|elle)s?\b"
+    ),
     "number": re.compile(
         r"\bhow (?:many|much|often|old|tall|high|long|large|big|deep|heavy|far)\b|\bcombien\b"
     ),

@@ -23,9 +23,9 @@ class TokenTree:
     def __len__(self) -> int:
         return len(self._tokens)
 
-    def add(self, tokens: Sequence[int], parent: int = ROOT) -> list[int]:
-        """The node of each token, on the path that continues `parent`."""
-        nodes = []
+    def add(self, tokens: Sequence[int]) -> list[int]:
+        """The node of each token."""
+        nodes, parent = [], ROOT
         for token in tokens:
             node = self._children.setdefault((parent, token), len(self))
             if node == len(self):

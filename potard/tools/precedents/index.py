@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from potard.exams.claims import Claims
-from potard.exams.identity import identity
+from potard.exams.identity import origin
 from potard.exams.question import Question
 from potard.files import write_atomically
 from potard.records import Citation, Detection
 from potard.stores.precedents import Precedent, Precedents
-from potard.stores.terms import terms
+from potard.terms import terms
 from potard.tools.embedding.static import StaticEmbedder
 from potard.tools.precedents.statement import Statement
 from potard.tools.precedents.tfidf import Arrays, TermIndex
@@ -62,7 +62,7 @@ class PrecedentIndex:
         )
 
     def knows(self, question: Question) -> bool:
-        return bool(np.any(self._table["identity"] == identity(question)))
+        return bool(np.any(self._table["identity"] == origin(question)))
 
     def nearest(self, question: Question, detected: Detection, count: int) -> list[Precedent]:
         """The most closely related precedents of the same type, the closest first."""
@@ -75,7 +75,7 @@ class PrecedentIndex:
     def judge(self, question: Question, topic: str, claims: list[str]) -> list[Finding]:
         table = self._table
         related = self._relatedness(question, topic)[table["owner"]]
-        is_other = (table["identity"] != identity(question))[table["owner"]]
+        is_other = (table["identity"] != origin(question))[table["owner"]]
         meanings = np.clip(self._embedder.embed(claims) @ table["vectors"].T, 0, 1) ** 3 * related
         findings = []
         for claim, alike in zip(claims, meanings, strict=True):
@@ -98,7 +98,7 @@ class PrecedentIndex:
         """How close each precedent's subject is to a question's."""
         by_topic = self._topics.similarities(terms(topic))
         by_whole = self._wholes.similarities(_whole(question, topic))
-        return np.where(self._table["identity"] == identity(question), 0, (by_topic + by_whole) / 2)
+        return np.where(self._table["identity"] == origin(question), 0, (by_topic + by_whole) / 2)
 
     def _vote_by_term(self, claim: str, related: Array) -> float:
         """Whether the claim's terms were in true or in false options of related questions."""
@@ -151,7 +151,7 @@ def _arrange(precedents: list[Precedent], embedder: StaticEmbedder) -> Arrays:
         [terms(text) for text in texts],
     )
     return {
-        "identity": np.array([identity(precedent.question) for precedent in precedents], str),
+        "identity": np.array([origin(precedent.question) for precedent in precedents], str),
         "name": np.array([precedent.name for precedent in precedents], str),
         "type": np.array([detection.type.value for detection in detections], str),
         "owner": np.array(owners, int),

@@ -6,7 +6,7 @@ import zlib
 from dataclasses import dataclass
 from typing import Self
 
-from potard.stores.terms import terms
+from potard.terms import terms
 from potard.text import fold
 
 _UP = (

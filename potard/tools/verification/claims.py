@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from potard.exams.wording import negations
-from potard.stores.terms import terms
+from potard.terms import terms
 from potard.tools.language.recorded import Request
 from potard.tools.sentences import split_sentences
 from potard.tools.toolbox import Toolbox
@@ -14,10 +14,14 @@ _CLAUSE_BREAK = re.compile(
     rf"\s*;\s+|,\s+(?:but|whereas|while|mais|tandis que|alors que)\s+"
     rf"|,?\s+(?:and|et)\s+(?={_PRONOUN}\s)"
 )
-_OPENING_PRONOUN = re.compile(rf"(?i){_PRONOUN}(?=\s)(?! (?:faut|y a|existe|s['’]agit|convient))")
+_OPENING_PRONOUN = re.compile(
+    rf"(?i){_PRONOUN}(?=\s)"  # Unless it stands for nothing, as in "it is wise to".
+    r"(?! (?:faut|y a|existe|s['’]agit|convient|(?:n['’])?est (?:pas )?\w+ (?:d|qu)[e'’]"
+    r"|is (?:not )?\w+(?<!used) (?:to|that)\b))"
+)
 # A subject is the few words before the first verb, which these begin or are.
 _SUBJECT = re.compile(
-    r"((?:\S+ ){0,4}?\S+) "
+    r"((?:[^\s,]+ ){0,3}?[^\s,]+)(?<! and)(?<! et) "
     r"(?:is|are|was|were|has|have|can|may|does|do|est|sont|a|ont|peut|peuvent|ne|se)\b"
 )
 _COMPOUND = re.compile(r"\b(?:and|et|which|qui|because|car)\b")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from potard.errors import PotardError
 from potard.records import Claim, Evidence, Ruling
-from potard.stores.terms import terms
+from potard.terms import terms
 from potard.tools.classifier.reading import Reading
 from potard.tools.language.recorded import Request
 from potard.tools.toolbox import Toolbox
@@ -14,9 +14,17 @@ LANGUAGE_MODEL = "model"
 Rulings = dict[Ruling, float]
 
 _NAMES = {
-    Ruling.UNVERIFIABLE: ("neutral", "not", "nei", "irrelevant", "partial", "unknown"),
-    Ruling.SUPPORTED: ("entail", "support", "completely", "true"),
-    Ruling.REFUTED: ("contradict", "refut", "false"),
+    Ruling.UNVERIFIABLE: (
+        "neutral",
+        "not",
+        "nei",
+        "irrelevant",
+        "partial",
+        "unknown",
+        "unsupported",
+    ),
+    Ruling.SUPPORTED: ("entail", "support", "completely-support", "true"),
+    Ruling.REFUTED: ("contradict", "refut", "completely-refut", "false"),
 }
 _UNRELATED: Rulings = {Ruling.SUPPORTED: 0, Ruling.REFUTED: 0, Ruling.UNVERIFIABLE: 1}
 _TITLE_CHARACTERS = 80

@@ -50,7 +50,7 @@ def train_adapter(
         return {
             "model": get_peft_model(base_model(job), config),
             "data_collator": partial(_batch, DataCollatorForSeq2Seq(padding_tokenizer(job))),
-            "compute_loss_func": cross_entropy,
+            "compute_loss_func": lambda out, labels, **n: cross_entropy(out, labels[:, 1:], **n),
         }
 
     rows = (reply_rows(chat, exchanges) for exchanges in (training, validation))
@@ -73,7 +73,9 @@ def _batch(collate: Any, rows: Rows) -> dict[str, Any]:
     batch = dict(collate(rows))
     following = batch["labels"][:, 1:]
     (columns,) = (following != IGNORED).any(0).nonzero(as_tuple=True)
-    return batch | {"labels": following[:, columns], "logits_to_keep": columns}
+    # The trainer counts a causal model's labels from the second column on.
+    labels = torch.nn.functional.pad(following[:, columns], (1, 0), value=IGNORED)
+    return batch | {"labels": labels, "logits_to_keep": columns}
 
 
 def name_base(job: Job, adapter: Path) -> None:

@@ -16,7 +16,7 @@ from potard.exams.formats.structured import write_jsonl
 from potard.exams.identity import REWRITE_OF, bare
 from potard.exams.question import Exam, Question
 from potard.files import write_atomically
-from potard.stores.terms import terms
+from potard.terms import terms
 from potard.tools.classifier.classifier import Classifier
 from potard.tools.hub import locate
 from potard.tools.language.recorded import Request

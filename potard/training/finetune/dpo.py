@@ -1,6 +1,7 @@
 """Tuning for factuality: supervised tuning, scored samples, preference pairs, then DPO."""
 
 import json
+import logging
 import shutil
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -40,6 +41,8 @@ from potard.training.finetune.estimators import (
 )
 from potard.training.finetune.job import Figures, Job, Task
 from potard.training.finetune.trainer import Rows, run_stage
+
+log = logging.getLogger(__name__)
 
 _SUPERVISED = "supervised"
 _LEAST_PREFERRED = 0.5
@@ -95,7 +98,7 @@ def _train(job: Job, training: list[Topic], validation: list[Topic]) -> None:
     name_base(job, job.output)
 
 
-def scored_answers(job: Job, policy: LocalModel, topics: Sequence[Topic]) -> list[list[Scored]]:
+def _scored_answers(job: Job, policy: LocalModel, topics: Sequence[Topic]) -> list[list[Scored]]:
     estimate, scored = ESTIMATORS[str(job.variant)], []
     for done, topic in enumerate(topics):
         job.progress("Sampling and scoring", done, len(topics))
@@ -108,7 +111,7 @@ def _pairs(
     job: Job, policy: LocalModel, training: list[Topic], validation: list[Topic]
 ) -> tuple[Rows, Rows]:
     topics = training + validation
-    scored = scored_answers(job, policy, topics)
+    scored = _scored_answers(job, policy, topics)
     rows = [
         [{"prompt": topic.prompt, "chosen": a, "rejected": b} for a, b in preference_pairs(own)]
         for topic, own in zip(topics, scored, strict=True)
@@ -154,7 +157,7 @@ def stages(tools: Toolbox) -> dict[str, LocalModel]:
     return {name: _local(tools, own) for name, own in files.items()}
 
 
-def factuality(tools: Toolbox, topics: Sequence[Topic], progress: Progress) -> Figures:
+def _factuality(tools: Toolbox, topics: Sequence[Topic], progress: Progress) -> Figures:
     """Of each stage's answers, by the verifier in use."""
     figures: Figures = {}
     scores = {}
@@ -188,6 +191,16 @@ def factuality(tools: Toolbox, topics: Sequence[Topic], progress: Progress) -> F
     return figures | {"dpo less supervised": Figure.of(lambda a, b: _mean(a) - _mean(b), *tallies)}
 
 
+def _evaluate(job: Job, topics: Sequence[Topic]) -> Figures:
+    """By the default verifier, so that naming another for the pairs makes this a fair test."""
+    tools = job.tools.variant(verifier=None)
+    if job.variant == "references" and verifier_name(tools) == verifier_name(job.tools):
+        log.warning(
+            "One verifier makes the pairs and the score, which flatters it. See --verifier."
+        )
+    return _factuality(tools, topics, job.progress)
+
+
 def _mean(tallies: Any) -> float:
     return float(tallies[:, 0].sum() / (tallies[:, 1].sum() or 1))
 
@@ -203,7 +216,7 @@ def _setup(job: Job) -> object:
 DPO = Task(
     lambda _, path: read_topics(path),
     _train,
-    lambda job, topics: factuality(job.tools, topics, job.progress),
+    _evaluate,
     variants=tuple(ESTIMATORS),
     depends_on=_setup,
 )

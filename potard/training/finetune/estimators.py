@@ -8,7 +8,7 @@ from statistics import mean
 from potard.documents.records import named, read_records
 from potard.errors import PotardError
 from potard.records import Evidence
-from potard.stores.terms import terms
+from potard.terms import terms
 from potard.text import fold
 from potard.tools.judge import judge
 from potard.tools.language.local import LocalModel

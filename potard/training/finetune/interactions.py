@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from potard.exams.scoring import Figure
-from potard.tools.classifier.classifier import Classifier
 from potard.tools.interactions import (
     KINDS,
     NONE,
@@ -68,11 +67,9 @@ def _micro_figures(predicted: Sequence[int], expected: Sequence[int]) -> Figures
     return {name: Figure.of(partial(micro, name), predicted, expected) for name in measures}
 
 
-def score_ddi(
-    job: Job, sentences: Sequence[Sentence], classifier: Classifier | None = None
-) -> Figures:
+def _score_ddi(job: Job, sentences: Sequence[Sentence]) -> Figures:
     examples = [example for sentence in sentences for example in pair_examples(sentence)]
-    return _micro_figures(*outcomes(job, classifier or job.tools.classifier("ddi"), examples))
+    return _micro_figures(*outcomes(job, job.tools.classifier("ddi"), examples))
 
 
 def _tag_example(sentence: Sentence) -> Example:
@@ -101,5 +98,5 @@ def _score_tagger(job: Job, sentences: Sequence[Sentence]) -> Figures:
     return _micro_figures([given for given, _ in spans], [wanted for _, wanted in spans])
 
 
-DDI = Task(read_sentences, train_ddi, score_ddi)
+DDI = Task(read_sentences, train_ddi, _score_ddi)
 TAGGER = Task(read_sentences, _train_tagger, _score_tagger)

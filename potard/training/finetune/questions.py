@@ -63,11 +63,15 @@ def prepared(job: Job, items: Sequence[Keyed], tools: Toolbox) -> Iterator[tuple
 def graph_setup(job: Job) -> object:
     """All that `prepared` states, and the prompts made from them, depend on."""
     tools = job.tools
-    names = {"examples", "evidence_characters", "context_tokens", "retrieval", "embedder"}
-    stores = [tools.library.state, tools.precedents.state, tools.graph_state]
-    is_rewritten = (job.kind, job.variant) == ("nli", "binary")
-    rewriter = tools.model.model.revision if is_rewritten else None
-    return [stores, tools.prompts.revision, rewriter, tools.settings.model_dump(include=names)]
+    settings, task = tools.settings, (job.kind, job.variant)
+    names = {"evidence_characters", "context_tokens", "retrieval", "embedder"}
+    setup: list[object] = [settings.model_dump(include=names), tools.prompts.revision]
+    setup += [tools.library.state, tools.kg_state] * settings.retrieval.enabled
+    if task == ("lora", "direct") and settings.examples:
+        setup += [settings.examples, tools.precedents.state]
+    if task == ("nli", "binary"):
+        setup.append(tools.model.model.revision)
+    return setup
 
 
 def marks(job: Job, items: Sequence[Keyed]) -> Figures:

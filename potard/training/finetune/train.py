@@ -16,9 +16,9 @@ from potard.config import KINDS, Kind, override
 from potard.errors import PotardError, needs_extra
 from potard.files import sole_writer
 from potard.progress import Progress
-from potard.stores.trained import Record
+from potard.stores.trained import TrainedModel
 from potard.tools.int8.runtime import forget
-from potard.training.finetune.job import Job, Task, split
+from potard.training.finetune.job import Item, Job, Task, split
 
 log = logging.getLogger(__name__)
 
@@ -47,43 +47,49 @@ def train(
     limit: int | None,
     tests: Sequence[Path],
     progress: Progress,
-) -> Record:
+) -> TrainedModel:
     """The same call again resumes, or only scores a model that is already trained."""
     job, task = _plan(answerer, what, changes, variant, progress)
     items = [item for path in data for item in task.read(job, path)[:limit]]
     training, validation = split(items, job.recipe.validation)
-    tested = {path.name: task.read(job, path) for path in tests}
+    tested = {str(path): task.read(job, path) for path in tests}
     store, revision = job.tools.trained, _revision(job, task, items)
     with sole_writer(store.folder):
-        record = last = store.find(job.kind)
-        if record is None or record.revision != revision:
+        if not (record := store.kept(job.kind, revision)):
             job = replace(job, folder=store.unfinished(job.kind, revision))
-            started = time.perf_counter()
-            task.train(job, training, validation)
-            record = Record(
-                kind=job.kind,
-                revision=revision,
-                recipe=job.recipe,
-                base_revision=job.base.revision if job.recipe.base else "",
-                variant=job.variant,
-                evidence=job.tools.has_evidence or job.tools.has_facts,
-                data=[path.name for path in data],
-                seen={item.group for item in training},
-                stages=job.stages,
-                counts={"training": len(training), "validation": len(validation)} | job.counts,
-                seconds=round(time.perf_counter() - started, 1),
-            )
-            store.publish(record, job.output)
-            if last:
-                forget(last.revision, job.tools.home.cache / "models")
+            record = _fit(job, task, training, validation, [path.name for path in data])
+            store.add(record, job.folder, job.output)
+        for gone in store.use(record):
+            forget(gone, job.tools.home.cache / "models")
         unscored = {} if record.scores else {"validation": validation}
         for name, own in (unscored | tested).items():
-            if seen := sum(item.group in record.seen for item in own):
-                log.warning("%d examples of %s were trained on, and are not scored.", seen, name)
-            if unseen := [item for item in own if item.group not in record.seen]:
+            unseen = [item for item in own if item.group not in record.seen]
+            if seen := len(own) - len(unseen):
+                log.warning("%s: left out, as they were trained on: %d.", name, seen)
+            if unseen:
                 record.scores[name] = task.evaluate(job, unseen)
-                store.save(record)
+                store.use(record)
     return record
+
+
+def _fit(
+    job: Job, task: Task[Item], training: list[Item], validation: list[Item], data: list[str]
+) -> TrainedModel:
+    started, base = time.perf_counter(), job.tools.trained_as(job.recipe.base)
+    task.train(job, training, validation)
+    return TrainedModel(
+        kind=job.kind,
+        revision=job.folder.name,
+        recipe=job.recipe,
+        base_revision=job.base.revision if job.recipe.base else "",
+        variant=job.variant,
+        evidence=job.tools.has_library or job.tools.has_facts,
+        data=data,
+        seen={item.group for item in training} | (base.seen if base else set()),
+        stages=job.stages,
+        counts={"training": len(training), "validation": len(validation)} | job.counts,
+        seconds=round(time.perf_counter() - started, 1),
+    )
 
 
 def _plan(

@@ -134,11 +134,7 @@ class PracticePane(Pane):
         self.enter()
 
         def find(_job: jobs.Job) -> dict[str, Evidence]:
-            answerer = self.workspace.potard().answerer.variant(strategy="support")
-            answer = answerer.trace(card.question).answer
-            if answer.error:
-                raise PotardError(answer.error)
-            return answer.evidence
+            return self.workspace.potard().evidence(card.question)
 
         jobs.start(
             self, tr("Finding evidence"), find, partial(self._explain, card, ticked), replace=True
