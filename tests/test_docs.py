@@ -49,7 +49,7 @@ def desk(tmp_path, monkeypatch, home):
     )
     shutil.copytree(NOTES, "cours")
     exam = read_exam(EXAM).first(2)
-    for name in ("train.json", "dev.json", "exam.txt", "annales.txt"):
+    for name in ("train.json", "dev.json", "exam.txt"):
         Path(name).write_text("".join(structured.write_jsonl(exam)), "utf-8")
     paper = ["1. Which is a metal?", "A. Iron", "B. Air"]
     for name, lines in {
@@ -66,6 +66,7 @@ def desk(tmp_path, monkeypatch, home):
     write_lines(Path("answers.jsonl"), [{"answer": "Naloxone reverses opioids."}])
     for name, text in {
         "question.txt": OPIOID,
+        "annales.txt": f"{OPIOID}\nAnswer: B",
         "grille.csv": "1;A",
         "bank.gift": "".join(gift.write_gift(exam)),
         "answers.txt": f"{exam.questions[0].id};a",

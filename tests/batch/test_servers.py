@@ -103,4 +103,4 @@ def test_ray_without_its_extra_names_it(tmp_path):
         [sys.executable, "-c", code, *arguments], capture_output=True, text=True
     )
     assert result.returncode == 2
-    assert ".[ray]" in result.stderr
+    assert "potard[ray]" in result.stderr

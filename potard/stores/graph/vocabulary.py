@@ -34,7 +34,7 @@ def minted(space: str, name: str) -> NamedNode:
 def local_name(iri: NamedNode) -> str:
     """Words for an IRI that has no label: "hasManager" reads "has Manager"."""
     last = unquote(re.split(r"[/#:]", iri.value.rstrip("/#"))[-1])
-    return re.sub(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])", " ", last)
+    return re.sub(r"_|(?<=[a-z])(?=[A-Z][a-z])", " ", last)
 
 
 LABEL = _term("rdfs:label")
