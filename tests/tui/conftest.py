@@ -47,15 +47,20 @@ class User:
     def messages(self):
         return [notification.message for notification in self.app._notifications]
 
-    def check(self, name):
+    async def check(self, name):
         """Compare the screen with its snapshot. UPDATE_SNAPSHOTS=1 rewrites them."""
-        path, shown = (
-            SNAPSHOTS / f"{name}.txt",
-            UNSTEADY.sub(lambda m: "#" * len(m[0]), self.screen),
-        )
+        path = SNAPSHOTS / f"{name}.txt"
+
+        def shown():
+            return UNSTEADY.sub(lambda m: "#" * len(m[0]), self.screen)
+
         if os.environ.get("UPDATE_SNAPSHOTS"):
-            path.write_text(shown, "utf-8")
-        assert shown == path.read_text("utf-8")
+            await self.pilot.pause(0.5)
+            path.write_text(shown(), "utf-8")
+        for _ in range(100):  # The footer is redrawn a few frames after the rest.
+            if shown() != path.read_text("utf-8"):
+                await self.pilot.pause(0.05)
+        assert shown() == path.read_text("utf-8")
 
 
 def knows_naloxone(turn):

@@ -15,12 +15,12 @@ async def ask(user, text=OPIOID):
 async def test_question_is_read_answered_and_its_passage_opened(launch):
     async with launch() as user:
         await user.paste(OPIOID)
-        user.check("ask-read")
+        await user.check("ask-read")
         await user.press("ctrl+r")
-        user.check("ask-answered")
+        await user.check("ask-answered")
         await user.press("down", "enter")
         assert "It wears off sooner" in user.screen
-        user.check("passage")
+        await user.check("passage")
 
 
 async def test_pasted_item_without_options_is_named(launch):
@@ -44,22 +44,22 @@ async def test_trace_is_walked_forward_and_back(launch):
     async with launch() as user:
         await ask(user)
         await user.press("ctrl+t")
-        user.check("step-type")
+        await user.check("step-type")
         await user.press("right")
         assert "kept" in user.screen
         await user.press("right")
-        user.check("step-verdict")
+        await user.check("step-verdict")
         await user.press("left", "left")
-        user.check("step-type")
+        await user.check("step-type")
 
 
 async def test_replay_with_another_type_shows_both_outcomes(launch):
     async with launch() as user:
         await ask(user)
         await user.press("ctrl+t", "t")
-        user.check("choice")
+        await user.check("choice")
         await user.press("down", "enter")
-        user.check("outcomes")
+        await user.check("outcomes")
         await user.press("ctrl+t")
         assert "set by you" in user.screen
 

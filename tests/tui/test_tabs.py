@@ -15,7 +15,7 @@ Réponse : A
 
 async def test_first_launch_sets_a_preset_up_and_answers_the_sample(launch, home):
     async with launch() as user:
-        user.check("welcome")
+        await user.check("welcome")
         await user.press("enter")
         assert "Quel est l'antidote" in user.screen
         assert len(user.app.workspace.library) == 0
@@ -30,11 +30,11 @@ async def test_practice_marks_brings_missed_questions_back_and_keeps_progress(la
         await user.press("f2")
         await user.paste(tmp_path / "paper.txt")
         await user.press("enter", "space")
-        user.check("practice-asking")
+        await user.check("practice-asking")
         await user.press("ctrl+r")
         assert "Points: 0.5. Official key: A, B. You ticked: A." in user.screen
         assert "Potard's answer" not in user.screen
-        user.check("practice-marked")
+        await user.check("practice-marked")
         await user.press("ctrl+r", "space", "ctrl+r", "ctrl+r")
         assert "Lesquels ?" in user.screen
     async with launch() as user:
@@ -60,13 +60,13 @@ async def test_runs_are_started_opened_and_compared(launch):
         assert "6/6" in user.screen
         assert "10/10" in user.screen
         await user.press("c", "enter")
-        user.check("comparison")
+        await user.check("comparison")
         await user.press("escape")
         user.app.screen.query_one("#source").clear()
         await user.press("down")
-        user.check("runs")
+        await user.check("runs")
         await user.press("enter")
-        user.check("run")
+        await user.check("run")
 
 
 async def test_stored_run_is_filtered_sorted_and_opened_with_no_model(launch, tmp_path):
@@ -110,7 +110,7 @@ async def test_library_adds_searches_and_removes(launch):
         await user.press("enter")
         assert "L'antidote de la warfarine est la vitamine K." in user.screen
         await user.press("shift+tab", "shift+tab", "delete", "tab", "enter")
-        user.check("library")
+        await user.check("library")
     assert [file.path for file in Potard().tools.library.files()] == [str(NOTES / "revision.md")]
 
 
@@ -118,7 +118,7 @@ async def test_library_adds_searches_and_removes(launch):
 async def test_strategies_are_saved_in_the_config_that_the_cli_uses(launch, home):
     async with launch() as user:
         await user.press("f5")
-        user.check("strategies")
+        await user.check("strategies")
         await user.press("tab", "tab")
         await user.paste("localhost")
         await user.press("ctrl+s")
