@@ -25,7 +25,7 @@ class StepScreen(TraceScreen):
         bind(
             self,
             ("t", "correct_type", tr("Type")),
-            ("d", "drop_passage", tr("Drop passage")),
+            ("d", "drop_passage", tr("Drop")),
             ("e", "explain", tr("Explain")),
             ("s", "swap_strategy", tr("Strategy")),
             ("escape", "dismiss", tr("Close")),
