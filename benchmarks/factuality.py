@@ -20,7 +20,7 @@ PAIRS = {"healthver": "healthver-dev.csv", "factcheck": "factcheck-bench.jsonl"}
 PAIR_MAKER = "cross-encoder/nli-MiniLM2-L6-H768"
 _HELD_OUT = 0.4
 _PROMPTS = 100
-_TEST_PROMPTS = 80
+_TEST_PROMPTS = 60
 
 
 def own(preset: str = "quick", **settings: object) -> Potard:

@@ -8,7 +8,7 @@ SLICE = DATA / "graphs/wikidata-slice"
 WWQ, SIMPLE = SLICE / "wwq_test.jsonl", SLICE / "simplequestions_valid.jsonl"
 QALD = DATA / "graphs/qald10/qald_10.json"
 DDI_TRAIN, DDI_TEST = DATA / "ddi2013/train", DATA / "ddi2013/test"
-_MODEL_QUESTIONS = 100
+_MODEL_QUESTIONS = 50  # Of each file.
 # A tenth of the corpus makes few steps an epoch.
 _SMALL_RECIPE = {
     "base": "sentence-transformers/all-MiniLM-L6-v2",
@@ -32,7 +32,7 @@ def wikidata(strategy: str, questions: object, limit: int | None = None) -> dict
 def grounded() -> dict:
     return {
         "wwq": wikidata("grounded", WWQ),
-        "wwq, first 100": wikidata("grounded", WWQ, _MODEL_QUESTIONS),
+        "first": first("grounded"),
         "simple": wikidata("grounded", SIMPLE),
         "qald on the slice": wikidata("grounded", SLICE / "qald10_test.jsonl"),
         "ck25": loaded("ck25", DATA / "graphs/ck25/prod-inst.ttl")
@@ -41,8 +41,8 @@ def grounded() -> dict:
     }
 
 
-def by_model(strategy: str) -> dict:
-    return {"wwq": wikidata(strategy, WWQ, _MODEL_QUESTIONS), "simple": wikidata(strategy, SIMPLE)}
+def first(strategy: str) -> dict:
+    return {file.stem: wikidata(strategy, file, _MODEL_QUESTIONS) for file in (WWQ, SIMPLE)}
 
 
 def trained(what: str) -> dict:
@@ -73,8 +73,8 @@ def augmentation() -> dict:
 
 PARTS = {
     "grounded": grounded,
-    "sparql": lambda: by_model("sparql"),
-    "recall": lambda: by_model("recall"),
+    "sparql": lambda: first("sparql"),
+    "recall": lambda: first("recall"),
     "recall_qald": lambda: wikidata("recall", QALD),
     "ddi": lambda: trained("ddi"),
     "tagger": lambda: trained("tagger"),
