@@ -46,7 +46,7 @@ def split_rows(text: str, separator: str, source: str) -> list[Row]:
 def cleaned(rows: Iterable[Row]) -> Iterator[Row]:
     for number, raw in rows:
         cells = [cell.strip() for cell in raw]
-        if "".join(cells).strip("-:"):  # Dashes alone underline a Markdown header.
+        if "".join(cells).strip("-:`"):  # In Markdown, these alone underline a header or fence it.
             yield number, [c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in cells]
 
 

@@ -83,6 +83,7 @@ async def test_trace_opens_in_the_terminal_ui(kg):
     "content",
     [
         EDGES.encode(),
+        f"```\n{EDGES}Allopurinol,TREATS,Gout\n```".encode(),
         ("My graph\n\n" + EDGES.replace(",", ";").replace("source", "SOURCE")).encode("utf-16"),
         EDGES.partition("\n")[2].replace(",", "\t").encode(),
     ],

@@ -12,6 +12,7 @@ from potard.documents.plain import read_text
 from potard.documents.records import header_of, read_records
 from potard.errors import PotardError
 from potard.stores.graph.vocabulary import LABEL, TYPE, minted
+from potard.text import fold, tidy
 
 Triple = tuple[Any, NamedNode, Any]
 
@@ -22,6 +23,7 @@ _EDGE = {
     "target": ("object", "tail", "to", "objet", "cible"),
 }
 _NODE = {"id": (), "name": ("label", "nom")}
+_LONGEST_SYMBOL = 3
 _NESTED_ENTITY = re.compile(r"<!ENTITY[^>]*&")
 
 
@@ -51,16 +53,19 @@ def _rdf(path: Path, form: RdfFormat) -> Iterator[Triple]:
 
 
 def _table(path: Path) -> Iterator[Triple]:
-    text = read_text(path)
+    text, spellings = read_text(path), dict[str, NamedNode]()
+
+    def node(written: object) -> NamedNode:
+        """A name in another case is the same name, unless it is as short as "CO" and "Co"."""
+        name = tidy(str(written))
+        key = fold(name) if len(name) > _LONGEST_SYMBOL else name
+        return spellings.get(key) or spellings.setdefault(key, minted("node", name))
+
     if header_of(text, _NODE, _NODE) and not header_of(text, _EDGE, _EDGE):
-        for _, node in read_records(path, _NODE, {"kind": ("type", "category", "class")}):
-            yield _node(node["id"]), LABEL, Literal(str(node["name"]))
-            if "kind" in node:
-                yield _node(node["id"]), TYPE, _node(node["kind"])
+        for _, own in read_records(path, _NODE, {"kind": ("type", "category", "class")}):
+            yield node(own["id"]), LABEL, Literal(tidy(str(own["name"])))
+            if "kind" in own:
+                yield node(own["id"]), TYPE, node(own["kind"])
     else:
         for _, edge in read_records(path, _EDGE, may_lack_header=True):
-            yield _node(edge["source"]), _node(edge["relation"]), _node(edge["target"])
-
-
-def _node(name: object) -> NamedNode:
-    return minted("node", str(name))
+            yield node(edge["source"]), node(edge["relation"]), node(edge["target"])
