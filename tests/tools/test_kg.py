@@ -106,6 +106,16 @@ def test_node_table_names_the_ids_of_an_edge_table(tmp_path):
     }
 
 
+def test_relation_that_is_a_code_is_told_by_the_kind_of_its_answers(tmp_path):
+    (tmp_path / "edges.csv").write_text("gout,DpS,pain\ngout,DlA,toe\nflu,DpS,fever\n")
+    kinds = {"gout": "Disease", "pain": "Symptom", "fever": "Symptom", "toe": "Anatomy"}
+    rows = "".join(f"{name},{name},{kind}\n" for name, kind in kinds.items())
+    (tmp_path / "nodes.csv").write_text(f"id,name,kind\n{rows}")
+    kg = Potard(preset="quick").kg
+    kg.load(tmp_path / "edges.csv", tmp_path / "nodes.csv")
+    assert texts(kg.ask("What are the symptoms of gout?")) == ["pain"]
+
+
 def test_failed_load_changes_nothing_and_a_reload_replaces(kg, tmp_path):
     before, path = kg.sources(), tmp_path / "curie.ttl"
     path.write_text(GRAPH.replace(":warsaw ;", ":paris ;") + ":a :b")

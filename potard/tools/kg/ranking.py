@@ -100,6 +100,8 @@ class Grounding:
 
         def fit(hop: Hop) -> Features:
             names = self._names(hop)
+            if hop == path.hops[-1] and not names[1:]:  # It may be a code: its answers say more.
+                names = [*names, kind]
             cosines = [float(vectors[name] @ vectors[rest]) for name in names]
             shares = [_share(name, asked) for name in names]
             return {
@@ -115,6 +117,10 @@ class Grounding:
             "entity: description": float(vectors[self._about(path)] @ vectors[rest]),
             "inward": first.inward,
             "inward to a common noun": first.inward and not path.link.features["proper"],
+            "lists a class": first.inward and first.relation in TYPES,
+            "lists a class, though a thing is named": first.inward
+            and first.relation in TYPES
+            and any(self._is_a_thing(link) for link in self.links if not link.overlaps(path.link)),
             "answers": math.log1p(path.answers) / 5,
             "kind: likeness": float(vectors[kind] @ vectors[rest]),
             "kind: words": _share(kind, asked),
@@ -132,6 +138,10 @@ class Grounding:
                     replace(path, sample=path.other.entity)
                 )
         return features
+
+    def _is_a_thing(self, link: Link) -> bool:
+        (profile,) = self.source.profiles([link.entity]).values()
+        return bool(link.features["exact"] and profile.types)
 
     def _names(self, hop: Hop) -> list[str]:
         (profile,) = self.source.profiles([hop.relation]).values()
