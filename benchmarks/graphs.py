@@ -13,6 +13,7 @@ _MODEL_QUESTIONS = 50  # Of each file.
 _SMALL_RECIPE = {
     "base": "sentence-transformers/all-MiniLM-L6-v2",
     "epochs": 5,
+    "patience": 10,
     "learning_rate": 2e-4,
 }
 

@@ -24,6 +24,8 @@ from potard.training.finetune.job import Figures, Job, Task
 
 # A list of drugs gives many long readings, all without an interaction.
 _NEGATIVES_A_SENTENCE = 2
+# On fewer interactions, a validation F1 is luck, and the loss chooses the checkpoint.
+_LEAST_POSITIVES = 50
 
 
 def read_sentences(_job: Job, path: Path) -> list[Sentence]:
@@ -48,7 +50,9 @@ def train_ddi(
         sampled += [example for example in examples if example not in negatives]
         sampled += draw.sample(negatives, min(len(negatives), _NEGATIVES_A_SENTENCE))
     checks = [example for sentence in validation for example in pair_examples(sentence)]
-    return train_classifier(job, KINDS, sampled, checks, merit=partial(micro, "f1"), name=name)
+    is_telling = sum(len(sentence.relations) for sentence in validation) >= _LEAST_POSITIVES
+    merit = partial(micro, "f1") if is_telling else None
+    return train_classifier(job, KINDS, sampled, checks, merit=merit, name=name)
 
 
 def micro(measure: str, predicted: Any, expected: Any) -> float:
