@@ -104,8 +104,8 @@ def test_verify_rules_on_each_claim_and_cites_its_passage():
 @pytest.mark.usefixtures("with_notes")
 def test_verifier_cannot_rule_from_memory():
     credulous = scripted(lambda turn: 0.9 if "state" in turn else 0.1)
-    (text,) = credulous.verify("Jupiter has rings.").texts
-    assert ([claim.ruling for claim in text.claims], text.factscore) == ([U], None)
+    (text,) = credulous.verify("Jupiter has rings. Naloxone melts icy roads.").texts
+    assert ([claim.ruling for claim in text.claims], text.factscore) == ([U, U], None)
 
 
 @pytest.mark.parametrize(

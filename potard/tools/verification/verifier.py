@@ -1,7 +1,9 @@
 """Ruling on a claim, given evidence: by an entailment encoder, or by a language model."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 from potard.errors import PotardError
 from potard.records import Claim, Evidence, Ruling
@@ -28,6 +30,7 @@ _NAMES = {
 }
 _UNRELATED: Rulings = {Ruling.SUPPORTED: 0, Ruling.REFUTED: 0, Ruling.UNVERIFIABLE: 1}
 _TITLE_CHARACTERS = 80
+_HALF = 0.5
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,12 @@ class Pair:
     @property
     def reading(self) -> Reading:
         return Reading(self.evidence, self.claim)
+
+    @property
+    def coverage(self) -> float:
+        """The share of the claim's terms that the evidence holds."""
+        wanted = set(terms(self.claim))
+        return len(wanted.intersection(terms(self.evidence))) / (len(wanted) or 1)
 
 
 def ruling_named(label: str) -> Ruling | None:
@@ -58,7 +67,7 @@ def verifier_name(tools: Toolbox) -> str:
 
 def weigh(tools: Toolbox, pairs: Sequence[Pair]) -> list[Rulings]:
     # Evidence that shares no word with a claim is not about it, whatever a model believes.
-    related = [pair for pair in pairs if set(terms(pair.claim)) & set(terms(pair.evidence))]
+    related = [pair for pair in pairs if pair.coverage]
     name = verifier_name(tools)
     ask = _by_language_model if name == LANGUAGE_MODEL else _by_encoder
     weighed = dict(zip(related, ask(tools, related) if related else [], strict=True))
@@ -70,17 +79,32 @@ def rule(rulings: Rulings) -> Ruling:
 
 
 def check(tools: Toolbox, asked: Sequence[tuple[str, Sequence[Evidence]]]) -> list[Claim]:
-    """Each claim gets the ruling of its most decisive evidence."""
-    pairs = [Pair(_premise(found), text) for text, evidence in asked for found in evidence]
-    weighed, claims = iter(weigh(tools, pairs)), []
-    for text, evidence in asked:
-        own = [(next(weighed), found) for found in evidence]
-        decisive = [
-            (rulings, found) for rulings, found in own if rule(rulings) != Ruling.UNVERIFIABLE
-        ]
-        rulings, cited = max(decisive, key=lambda p: max(p[0].values()), default=(_UNRELATED, None))
-        claims.append(Claim(text=text, ruling=rule(rulings), evidence=cited))
-    return claims
+    """Each claim gets the ruling of its most decisive evidence.
+
+    A search always finds something, often a sentence that only names the claim's subject, and
+    verifiers take that for support. So evidence must hold half of a claim's terms, and more to
+    support it.
+    """
+    pairs = {
+        (text, found): pair
+        for text, evidence in asked
+        for found in evidence
+        if (pair := Pair(_premise(found), text)).coverage >= _HALF
+    }
+    decisive: dict[str, list[tuple[float, Claim]]] = defaultdict(list)
+    weighed = weigh(tools, list(pairs.values()))
+    for ((text, found), pair), rulings in zip(pairs.items(), weighed, strict=True):
+        ruling = rule(rulings)
+        if ruling == Ruling.REFUTED or (ruling == Ruling.SUPPORTED and pair.coverage > _HALF):
+            decisive[text].append(
+                (rulings[ruling], Claim(text=text, ruling=ruling, evidence=found))
+            )
+    return [
+        max(decisive[text], key=itemgetter(0))[1]
+        if decisive[text]
+        else Claim(text=text, ruling=Ruling.UNVERIFIABLE)
+        for text, _ in asked
+    ]
 
 
 def _premise(evidence: Evidence) -> str:
