@@ -197,8 +197,10 @@ def test_each_estimator_scores_a_real_models_answers(name, monkeypatch):
     monkeypatch.setattr("potard.training.finetune.estimators.ANSWER_TOKENS", 12)
     monkeypatch.setattr("potard.training.finetune.estimators._QUIZ_TOKENS", 6)
     policy = Potard(model=SMALL_MODEL).tools.model.model
-    topic = Topic("gout", "What is gout?", "Gout is a painful disease of the joints.")
-    scored = ESTIMATORS[name](Bench(policy, scripted(by_length).tools, 3, 0), topic)
+    bench = Bench(policy, scripted(by_length).tools, 3, 0)
+    # With its own answers as the reference, each of them can be checked.
+    reference = "\n\n".join(bench.answers(Topic("gout", "What is gout?", "")))
+    scored = ESTIMATORS[name](bench, Topic("gout", "What is gout?", reference))
     assert len(scored) > 1
     assert all(0 <= own.score <= 1 for own in scored)
 
