@@ -12,8 +12,9 @@ from potard.batch.verifying import Labelled, read_pairs, score_pairs
 from potard.progress import silent
 from potard.records import Ruling
 from potard.tools.sentences import split_sentences
-from potard.training.finetune.dpo import preference_pairs, stages
+from potard.training.finetune.dpo import preference_pairs
 from potard.training.finetune.estimators import ESTIMATORS, Bench, Topic, read_topics
+from potard.training.finetune.factuality import stages
 from potard.training.finetune.job import split
 
 PAIRS = {"healthver": "healthver-dev.csv", "factcheck": "factcheck-bench.jsonl"}

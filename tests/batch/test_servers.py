@@ -2,7 +2,6 @@
 
 import os
 import signal
-import subprocess
 import sys
 from pathlib import Path
 
@@ -94,13 +93,3 @@ def test_ray_run_survives_a_killed_worker_and_matches_a_local_run(chroma, cluste
     ]
     assert answers[0] == answers[1]
     assert all(answer["evidence"] for answer in answers[0])
-
-
-def test_ray_without_its_extra_names_it(tmp_path):
-    code = "import sys; sys.modules['ray'] = None; from potard.cli import main; main()"
-    arguments = ["run", EXAM, "--out", tmp_path / "run", "--preset", "quick", "--ray", "auto"]
-    result = subprocess.run(
-        [sys.executable, "-c", code, *arguments], capture_output=True, text=True
-    )
-    assert result.returncode == 2
-    assert "potard[ray]" in result.stderr

@@ -159,3 +159,19 @@ def test_answer_to_a_question_with_a_picture_is_a_guess(cli):
 def test_help_loads_no_heavy_library():
     code = "import sys, potard.cli; print(*{'numpy', 'pydantic', 'langgraph'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "\n"
+
+
+@pytest.mark.parametrize(
+    ("library", "extra", "command"),
+    [
+        ("ray", "ray", ["run", EXAM, "--out", "run", "--ray", "auto"]),
+        ("pyoxigraph", "kg", ["kg", "ask", "What treats gout?"]),
+        ("accelerate", "train", ["train", "nli", EXAM]),
+    ],
+)
+def test_command_without_its_extra_names_it(tmp_path, library, extra, command):
+    code = f"import sys; sys.modules[{library!r}] = None; from potard.cli import main; main()"
+    arguments = [sys.executable, "-c", code, *command, "--preset", "quick"]
+    done = subprocess.run(arguments, capture_output=True, text=True, cwd=tmp_path)
+    assert done.returncode == 2
+    assert f"pip install 'potard[{extra}]'" in done.stderr

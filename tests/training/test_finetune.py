@@ -231,3 +231,11 @@ def test_untrained_strategy_names_its_command(cli, name):
 def test_bad_training_is_refused_with_its_cause(home, exam, what, options, cause):
     with pytest.raises(PotardError, match=cause):
         plain(home).train(what, exam, **options)
+
+
+def test_encoder_decoder_serves_as_any_language_model(home):
+    model = plain(home, model="google/flan-t5-small").tools.model.model
+    prompt = ("Translate to German: Thank you",)
+    (written,), (scored,) = model.generate([prompt], 8), model.score([prompt], ["Danke", "Hund"])
+    assert "dank" in written.reply.lower()
+    assert scored.labels["Danke"] > 100 * scored.labels["Hund"]

@@ -1,12 +1,10 @@
 """Tuning for factuality: supervised tuning, scored samples, preference pairs, then DPO."""
 
 import json
-import logging
 import shutil
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import permutations
-from pathlib import Path
 from typing import Any
 
 from more_itertools import flatten
@@ -14,15 +12,10 @@ from peft import PeftModel
 from trl import DPOConfig, DPOTrainer  # type: ignore[attr-defined]
 
 from potard.errors import PotardError
-from potard.exams.scoring import Figure
 from potard.files import write_atomically
-from potard.progress import Progress
-from potard.tools.hub import ModelFiles, model_in
 from potard.tools.language.chat_format import ChatFormat
 from potard.tools.language.local import LocalModel
 from potard.tools.sentences import whole_sentences
-from potard.tools.toolbox import Toolbox
-from potard.tools.verification.factscore import Factuality, Verified
 from potard.tools.verification.verifier import LANGUAGE_MODEL, verifier_name
 from potard.training.finetune.adapters import (
     base_model,
@@ -37,17 +30,13 @@ from potard.training.finetune.estimators import (
     Scored,
     Topic,
     read_topics,
-    verified,
 )
-from potard.training.finetune.job import Figures, Job, Task
+from potard.training.finetune.factuality import SUPERVISED, score_stages, supervised_model
+from potard.training.finetune.job import Job, Task
 from potard.training.finetune.trainer import Rows, run_stage
 
-log = logging.getLogger(__name__)
-
-_SUPERVISED = "supervised"
 _LEAST_PREFERRED = 0.5
 _TAUGHT_CHARACTERS = 4 * ANSWER_TOKENS
-_SCORED_SAMPLES = 2
 
 
 def preference_pairs(scored: Sequence[Scored]) -> Iterator[tuple[str, str]]:
@@ -59,7 +48,7 @@ def preference_pairs(scored: Sequence[Scored]) -> Iterator[tuple[str, str]]:
 
 
 def _train(job: Job, training: list[Topic], validation: list[Topic]) -> None:
-    supervised = job.output / _SUPERVISED
+    supervised = job.output / SUPERVISED
     taught, checks = (
         [
             ((topic.prompt,), whole_sentences(topic.reference[:_TAUGHT_CHARACTERS]))
@@ -67,8 +56,8 @@ def _train(job: Job, training: list[Topic], validation: list[Topic]) -> None:
         ]
         for topics in (training, validation)
     )
-    train_adapter(job, _SUPERVISED, taught, checks, supervised)
-    policy = _local(job.tools, _supervised(supervised, job.folder.name))
+    train_adapter(job, SUPERVISED, taught, checks, supervised)
+    policy = supervised_model(job.tools, supervised, job.folder.name)
     training_pairs, validation_pairs = pairs = _pairs(job, policy, training, validation)
     if not training_pairs or not validation_pairs:
         raise PotardError(
@@ -138,73 +127,6 @@ class _TokenizedDPOTrainer(DPOTrainer):
         return dataset
 
 
-def _supervised(folder: Path, revision: str) -> ModelFiles:
-    return model_in(folder, _SUPERVISED, f"{revision}-{_SUPERVISED}")
-
-
-def _local(tools: Toolbox, files: ModelFiles) -> LocalModel:
-    return LocalModel(files, tools.settings, tools.home.cache)
-
-
-def stages(tools: Toolbox) -> dict[str, LocalModel]:
-    """The trained model, and the two that led to it."""
-    record = tools.trained["dpo"]
-    files = {
-        "base": tools.locate(record.recipe.base),
-        _SUPERVISED: _supervised(tools.trained.files(record) / _SUPERVISED, record.revision),
-        "dpo": tools.locate("dpo"),
-    }
-    return {name: _local(tools, own) for name, own in files.items()}
-
-
-def _factuality(tools: Toolbox, topics: Sequence[Topic], progress: Progress) -> Figures:
-    """Of each stage's answers, by the verifier in use."""
-    figures: Figures = {}
-    scores = {}
-    for name, model in stages(tools).items():
-        answers: list[tuple[Topic, str]] = []
-        for done, topic in enumerate(topics):
-            progress(f"Answering: {name}", done, len(topics))
-            answers += (
-                (topic, a) for a in Bench(model, tools, _SCORED_SAMPLES, done).answers(topic)
-            )
-        texts = [verified(tools, topic, answer) for topic, answer in answers]
-        report = Factuality.of(texts or [Verified(claims=[])])
-        own = {
-            "factscore": report.factscore,
-            "factscore within the cut-off": report.factscore_within_cut_off,
-            "unverifiable": report.unverifiable,
-            "words": Figure.of(
-                lambda words: float(words.mean()), [len(a.split()) for _, a in answers] or [0]
-            ),
-        }
-        figures |= {f"{name}: {measure}": figure for measure, figure in own.items() if figure}
-        scores[name] = [
-            [
-                t.factscore
-                for (asked, _), t in zip(answers, texts, strict=True)
-                if asked is topic and t.factscore is not None
-            ]
-            for topic in topics
-        ]
-    tallies = [[(sum(own), len(own)) for own in scores[name]] for name in ("dpo", _SUPERVISED)]
-    return figures | {"dpo less supervised": Figure.of(lambda a, b: _mean(a) - _mean(b), *tallies)}
-
-
-def _evaluate(job: Job, topics: Sequence[Topic]) -> Figures:
-    """By the default verifier, so that naming another for the pairs makes this a fair test."""
-    tools = job.tools.variant(verifier=None)
-    if job.variant == "references" and verifier_name(tools) == verifier_name(job.tools):
-        log.warning(
-            "One verifier makes the pairs and the score, which flatters it. See --verifier."
-        )
-    return _factuality(tools, topics, job.progress)
-
-
-def _mean(tallies: Any) -> float:
-    return float(tallies[:, 0].sum() / (tallies[:, 1].sum() or 1))
-
-
 def _setup(job: Job) -> object:
     tools = job.tools
     if job.variant != "references":
@@ -216,7 +138,7 @@ def _setup(job: Job) -> object:
 DPO = Task(
     lambda _, path: read_topics(path),
     _train,
-    _evaluate,
+    score_stages,
     variants=tuple(ESTIMATORS),
     depends_on=_setup,
 )
