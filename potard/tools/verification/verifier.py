@@ -30,7 +30,6 @@ _NAMES = {
 }
 _UNRELATED: Rulings = {Ruling.SUPPORTED: 0, Ruling.REFUTED: 0, Ruling.UNVERIFIABLE: 1}
 _TITLE_CHARACTERS = 80
-_HALF = 0.5
 
 
 @dataclass(frozen=True)
@@ -78,24 +77,26 @@ def rule(rulings: Rulings) -> Ruling:
     return max(rulings, key=rulings.__getitem__)
 
 
-def check(tools: Toolbox, asked: Sequence[tuple[str, Sequence[Evidence]]]) -> list[Claim]:
+def check(
+    tools: Toolbox, asked: Sequence[tuple[str, Sequence[Evidence]]], coverage: float = 0.5
+) -> list[Claim]:
     """Each claim gets the ruling of its most decisive evidence.
 
     A search always finds something, often a sentence that only names the claim's subject, and
-    verifiers take that for support. So evidence must hold half of a claim's terms, and more to
-    support it.
+    verifiers take that for support. So evidence must have this `coverage` of a claim, and more
+    to support it.
     """
     pairs = {
         (text, found): pair
         for text, evidence in asked
         for found in evidence
-        if (pair := Pair(_premise(found), text)).coverage >= _HALF
+        if (pair := Pair(_premise(found), text)).coverage >= coverage
     }
     decisive: dict[str, list[tuple[float, Claim]]] = defaultdict(list)
     weighed = weigh(tools, list(pairs.values()))
     for ((text, found), pair), rulings in zip(pairs.items(), weighed, strict=True):
         ruling = rule(rulings)
-        if ruling == Ruling.REFUTED or (ruling == Ruling.SUPPORTED and pair.coverage > _HALF):
+        if ruling == Ruling.REFUTED or (ruling == Ruling.SUPPORTED and pair.coverage > coverage):
             decisive[text].append(
                 (rulings[ruling], Claim(text=text, ruling=ruling, evidence=found))
             )

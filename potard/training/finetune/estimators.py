@@ -88,7 +88,9 @@ def verified(tools: Toolbox, topic: Topic, answer: str) -> Verified:
             for text in nearest[:_SENTENCES_A_CLAIM]
         ]
 
-    return Verified(claims=check(tools, [(claim, evidence(claim)) for claim in clauses(answer)]))
+    # Unlike a library, the reference is known to be about the claims.
+    asked = [(claim, evidence(claim)) for claim in clauses(answer)]
+    return Verified(claims=check(tools, asked, coverage=0))
 
 
 def references(bench: Bench, topic: Topic) -> list[Scored]:
