@@ -84,6 +84,8 @@ class Inquiry:
         """Rank the paths that exist around them."""
         if not (ranked := sorted(self.candidates(), key=Candidate.score, reverse=True)):
             raise QuestionError("The question names something that the graph does not know.")
+        if not ranked[0].is_relevant:
+            raise QuestionError("The graph has no relation that fits the question.")
         self._path, self._query = ranked[0].path, ranked[0].query
         odds = np.exp([candidate.score() - ranked[0].score() for candidate in ranked])
         queries = [

@@ -67,6 +67,7 @@ def test_answer_shows_its_query_and_triples_and_an_unknown_name_is_said(kg, cli)
     assert "Marie Curie ─ place Of Birth → Warsaw" in shown
     unknown = cli("kg", "ask", "Who wrote Hamlet?")
     assert (unknown.status, "does not know" in unknown.out) == (1, True)
+    assert "no relation" in kg.ask("What is the shoe size of Pierre Curie?").error
     assert "does not know" in kg.ask("Was Marie Curie born in Oslo?").error
 
 

@@ -23,6 +23,8 @@ Features = dict[str, float]
 _BEAM = 4
 _OTHERS = 3
 _MOST_ALIASES = 12
+# On the training questions, most of the best paths that fit less than this are wrong.
+_LEAST_FIT = 0.3
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,13 @@ class Candidate:
     path: Path
     query: str
     features: Features
+
+    @property
+    def is_relevant(self) -> bool:
+        """Whether its relation has anything to do with the wording. The best path may not."""
+        own = self.features
+        fit = own["relation: likeness"] + own["relation: words"]
+        return fit >= _LEAST_FIT or bool(own["lists a class"]) or self.query.startswith("ASK")
 
     def score(self, weights: Mapping[str, float] | None = None) -> float:
         weights = weights or _shipped_weights()
