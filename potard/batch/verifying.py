@@ -15,11 +15,12 @@ from potard.exams.identity import bare
 from potard.exams.scoring import Figure, macro_f1
 from potard.progress import Progress
 from potard.records import Claim, Ruling
+from potard.tools.classifier.classifier import likeliest
 from potard.tools.indexing.readers import kind_of, read_sections
 from potard.tools.toolbox import Toolbox
 from potard.tools.verification.claims import atomic_claims
 from potard.tools.verification.factscore import Factuality, Verified
-from potard.tools.verification.verifier import Pair, check, rule, ruling_named, verifier_name, weigh
+from potard.tools.verification.verifier import Pair, check, ruling_named, verifier_name, weigh
 
 MAX_CHARACTERS = 200_000
 """Of one text."""
@@ -101,7 +102,7 @@ def score_pairs(tools: Toolbox, pairs: Sequence[Labelled], progress: Progress) -
     given: list[Ruling] = []
     for chunk in chunked(unseen, _PAIRS_A_CALL):
         progress("Checking", len(given), len(unseen))
-        given += map(rule, weigh(tools, chunk))
+        given += map(likeliest, weigh(tools, chunk))
     expected = [pair.ruling for pair in unseen]
     numbers = [[[*Ruling].index(ruling) + 1 for ruling in column] for column in (given, expected)]
     figures = {

@@ -32,6 +32,12 @@ class ModelFiles:
     def config(self) -> dict[str, Any]:
         return read_json(self.folder / "config.json")
 
+    @property
+    def labels(self) -> list[str]:
+        """A classifier's, in the order of its outputs."""
+        names = self.config.get("id2label", {})
+        return [names[number] for number in sorted(names, key=int)]
+
 
 def locate(name: str) -> ModelFiles:
     """Find a model by folder or hub name. The hub is asked only if the model is not on disk."""

@@ -1,10 +1,10 @@
 """A trained classifier. Its calls are cached and traced, as a language model's are."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,14 +20,14 @@ from potard.tools.placement import Placement
 
 Chances = dict[str, float]
 """By label."""
+_Label = TypeVar("_Label")
 
 
 class Classifier:
     def __init__(self, placement: Placement, cache: Cache | None) -> None:
         self.placement = placement
         self._cache = cache
-        names = placement.files.config.get("id2label", {})
-        self.labels: list[str] = [names[number] for number in sorted(names, key=int)]
+        self.labels = placement.files.labels
 
     def classify(self, readings: Sequence[Reading]) -> list[Chances]:
         """For readings without marks."""
@@ -85,5 +85,5 @@ class Classifier:
         return model.tokenizer, model.run
 
 
-def likeliest(chances: Chances) -> str:
+def likeliest(chances: Mapping[_Label, float]) -> _Label:
     return max(chances, key=chances.__getitem__)

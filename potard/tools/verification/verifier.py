@@ -8,6 +8,7 @@ from operator import itemgetter
 from potard.errors import PotardError
 from potard.records import Claim, Evidence, Ruling
 from potard.terms import terms
+from potard.tools.classifier.classifier import likeliest
 from potard.tools.classifier.reading import Reading
 from potard.tools.language.recorded import Request
 from potard.tools.toolbox import Toolbox
@@ -73,10 +74,6 @@ def weigh(tools: Toolbox, pairs: Sequence[Pair]) -> list[Rulings]:
     return [weighed.get(pair, _UNRELATED) for pair in pairs]
 
 
-def rule(rulings: Rulings) -> Ruling:
-    return max(rulings, key=rulings.__getitem__)
-
-
 def check(
     tools: Toolbox, asked: Sequence[tuple[str, Sequence[Evidence]]], coverage: float = 0.5
 ) -> list[Claim]:
@@ -95,7 +92,7 @@ def check(
     decisive: dict[str, list[tuple[float, Claim]]] = defaultdict(list)
     weighed = weigh(tools, list(pairs.values()))
     for ((text, found), pair), rulings in zip(pairs.items(), weighed, strict=True):
-        ruling = rule(rulings)
+        ruling = likeliest(rulings)
         if ruling == Ruling.REFUTED or (ruling == Ruling.SUPPORTED and pair.coverage > coverage):
             decisive[text].append(
                 (rulings[ruling], Claim(text=text, ruling=ruling, evidence=found))
@@ -116,7 +113,7 @@ def _premise(evidence: Evidence) -> str:
 
 def _by_encoder(tools: Toolbox, pairs: Sequence[Pair]) -> list[Rulings]:
     name = verifier_name(tools)
-    labels = tools.locate(name).config.get("id2label", {}).values()
+    labels = tools.locate(name).labels
     rulings = {label: ruling for label in labels if (ruling := ruling_named(label))}
     if set(rulings.values()) != set(Ruling):
         raise PotardError(

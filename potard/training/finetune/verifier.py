@@ -36,8 +36,7 @@ def _train(job: Job, training: list[Labelled], validation: list[Labelled]) -> No
 
 def _labels(job: Job) -> list[str]:
     """In the order of the base's own head, if it is already an entailment model."""
-    names = job.base.config.get("id2label", {})
-    own = [ruling_named(names[number]) for number in sorted(names, key=int)]
+    own = [ruling_named(label) for label in job.base.labels]
     return [
         str(ruling)
         for ruling in (own if len(own) == len(Ruling) and set(own) == set(Ruling) else Ruling)
