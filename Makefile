@@ -37,5 +37,5 @@ $(BIN)/python:
 
 # llama.cpp is a fair peer only when it is compiled for this very CPU.
 .venv/bench: .venv/core
-	CMAKE_ARGS=-DGGML_NATIVE=ON $(INSTALL) --no-binary llama-cpp-python --editable '.[bench]'
+	CMAKE_ARGS=-DGGML_NATIVE=ON $(INSTALL) --no-binary llama-cpp-python --editable '.[bench,kg,train]'
 	touch $@

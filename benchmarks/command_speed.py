@@ -12,7 +12,8 @@ _RUN_QUESTIONS = {"quick": 312, "small": 50}
 
 def commands() -> dict:
     """With all the corpora indexed, and no cached result."""
-    potard, uncached = learned("quick"), ["--no-cache", "--preset"]
+    potard = learned("quick")
+    uncached = ["--no-cache", "--preset"]
     results = {
         "learn": timed_process(
             "potard", "learn", FRENCH_TRAIN, *uncached, "quick", home=potard.home

@@ -61,7 +61,8 @@ def learn() -> dict:
 def on_dev(preset: str) -> dict:
     """Dev under each objective."""
     results = {}
-    dev, potard = read_exam(FRENCH_DEV), learned(preset)
+    dev = read_exam(FRENCH_DEV)
+    potard = learned(preset)
     marked = {}
     for objective in (*OBJECTIVES, "paper"):
         potard.answerer = potard.answerer.variant(objective=objective)
@@ -81,7 +82,8 @@ def on_dev(preset: str) -> dict:
 def ablation() -> dict:
     """The `quick` ensemble refitted without one member or both."""
     potard = learned("quick")
-    train, dev = train_cases(), cases(potard, read_exam(FRENCH_DEV))
+    train = train_cases()
+    dev = cases(potard, read_exam(FRENCH_DEV))
     results = {}
     for members in (CHEAP, CHEAP[:1], CHEAP[1:], []):
         own_train, own_dev = (
@@ -92,7 +94,8 @@ def ablation() -> dict:
             for some in (train, dev)
         )
         defaults = potard.answerer.panel.defaults(members)
-        folds, fitted = cross_fit(own_train, defaults), fit(own_train, defaults)
+        folds = cross_fit(own_train, defaults)
+        fitted = fit(own_train, defaults)
         for objective in ("emr", "hamming"):
             name = f"{'+'.join(members) or 'prior'} {objective}"
             results[f"train {name}"] = summary(decided(own_train, folds, objective))
@@ -102,7 +105,8 @@ def ablation() -> dict:
 
 def strong_member() -> dict:
     """GPT-4's published dev answers, replayed as a member."""
-    dev, path = read_exam(FRENCH_DEV), FRENCH_DEV.with_name("published-dev") / "gpt-4-0314.txt"
+    dev = read_exam(FRENCH_DEV)
+    path = FRENCH_DEV.with_name("published-dev") / "gpt-4-0314.txt"
     choices = deft.parse_choices(path.read_text(), dev, path.name)
 
     def replay(state, _tools):

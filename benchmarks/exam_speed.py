@@ -24,7 +24,8 @@ def _write_paper(exam: Exam) -> Iterator[str]:
 
 def exams() -> dict:
     """FrenchMedMCQA train, repeated, is converted to JSON Lines."""
-    train, results = read_exam(FRENCH_TRAIN), {}
+    train = read_exam(FRENCH_TRAIN)
+    results = {}
     writers = {"jsonl": write_jsonl, "csv": write_csv, "gift": write_gift, "txt": _write_paper}
     for size in _SIZES:
         originals = dict(enumerate(islice(cycle(train.questions), size), 1))

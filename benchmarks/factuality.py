@@ -8,7 +8,7 @@ from random import Random
 
 from benchmarks.material import BUILD, CORPORA, DATA, home, run_parts
 from potard import Potard
-from potard.batch.verifying import Labelled, read_pairs, score_pairs
+from potard.batch.pair_scoring import Labelled, read_pairs, score_pairs
 from potard.progress import silent
 from potard.records import Ruling
 from potard.tools.sentences import split_sentences
@@ -93,7 +93,8 @@ def dpo() -> dict:
 
 def estimators() -> dict:
     """Four samples for each of ten prompts, with `small`'s model as the judge."""
-    tools, results = own("small", verifier=PAIR_MAKER).tools, {}
+    tools = own("small", verifier=PAIR_MAKER).tools
+    results = {}
     bench = Bench(stages(tools)["supervised"], tools, 4, 0)
     for name, estimate in ESTIMATORS.items():
         answers = [estimate(bench, topic) for topic in topics()[0][:10]]

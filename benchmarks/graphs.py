@@ -53,7 +53,8 @@ def trained(what: str) -> dict:
 
 def augmentation() -> dict:
     """Every tenth document of train, with and without the rewrites."""
-    sentences, tenth = read_corpus(DDI_TRAIN), BUILD / "ddi-tenth.xml"
+    sentences = read_corpus(DDI_TRAIN)
+    tenth = BUILD / "ddi-tenth.xml"
     documents = set(sorted({sentence.group for sentence in sentences})[::10])
     tenth.write_bytes(write_corpus(s for s in sentences if s.group in documents))
     potard = Potard(home=home("augment"), preset="small", training={"ddi": _SMALL_RECIPE})

@@ -2,31 +2,17 @@
 
 import gzip
 import json
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from statistics import mean, median
 
 from benchmarks import stock_pipeline
-from benchmarks.material import BOOK, CORPORA, FRENCH_DEV, OPENBOOK_DEV, home
+from benchmarks.material import BOOK, CORPORA, FRENCH_DEV, OPENBOOK_DEV, new_home
 from benchmarks.timing import timed, timed_process
 from potard import Potard, read_exam
-from potard.home import Home
 
 _SLICE = 6
 _RECALL_QUESTIONS = 250
 _LATENCY_QUESTIONS = 50
-
-
-@contextmanager
-def _new_home() -> Iterator[Home]:
-    """Nothing but the converted models: no token has a static vector yet."""
-    with tempfile.TemporaryDirectory() as folder:
-        fresh = Home(Path(folder), Path(folder, "cache"))
-        fresh.cache.mkdir()
-        (fresh.cache / "models").symlink_to(home("").cache / "models")
-        yield fresh
 
 
 def _write_slice(folder: Path, step: int, target: Path, extra: tuple[str, ...] = ()) -> Path:
@@ -57,16 +43,14 @@ def indexing() -> dict:
         )
         return round(100 * mean(hits), 1)
 
-    with _new_home() as fresh:
-        source, folder = (
-            _write_slice(CORPORA / "en", _SLICE, fresh.root / "slice.jsonl", facts),
-            fresh.root / "stock",
-        )
+    with new_home() as fresh:
+        source = _write_slice(CORPORA / "en", _SLICE, fresh.root / "slice.jsonl", facts)
+        folder = fresh.root / "stock"
         ours = timed_process("potard", "index", source, home=fresh)
         stock = timed_process("benchmarks.stock_pipeline", source, folder, home=fresh)
         retriever = Potard(home=fresh, retrieval={"shortlist": 5, "sentences": 5}).tools.retriever
         ours["recall_at_5"] = recall(
-            [[e.text for e in retriever.search([q], 0)[0].kept] for q in queries]
+            [[e.text for e in retriever.search("", [q], 0)[0].kept] for q in queries]
         )
         stock["recall_at_5"] = recall(stock_pipeline.search(folder, queries, 5))
         megabytes = round(source.stat().st_size / 1e6, 1)
@@ -80,7 +64,7 @@ def scale() -> dict:
     """All the corpora, and every tenth record of them."""
     results = {}
     for name, step in (("all", 1), ("tenth", 10)):
-        with _new_home() as fresh:
+        with new_home() as fresh:
             source = _write_slice(CORPORA, step, fresh.root / "corpora.jsonl")
             results[name] = timed_process("potard", "index", source, home=fresh)
             potard = Potard(home=fresh, preset="quick", strategy="support", cache=False)

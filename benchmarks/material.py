@@ -3,7 +3,9 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Mapping
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from potard import Potard, Question
@@ -31,6 +33,16 @@ def home(name: str) -> Home:
     return Home(BUILD / "homes" / name, Home.locate().cache)
 
 
+@contextmanager
+def new_home() -> Iterator[Home]:
+    """Nothing but the converted models: no token has a static vector yet."""
+    with tempfile.TemporaryDirectory() as folder:
+        fresh = Home(Path(folder), Path(folder, "cache"))
+        fresh.cache.mkdir()
+        (fresh.cache / "models").symlink_to(home("").cache / "models")
+        yield fresh
+
+
 def with_library(library: str, preset: str = "small", **settings: object) -> Potard:
     potard = Potard(home=home(library), preset=preset, **settings)
     potard.index(LIBRARIES[library])
@@ -41,7 +53,8 @@ def learned(
     preset: str, library: str = "corpora", name: str = "learned", **settings: object
 ) -> Potard:
     """A home with a library and the precedents, which the other benchmarks' homes must not have."""
-    own, precedents = home(f"{library}-{name}"), home("precedents").root
+    own = home(f"{library}-{name}")
+    precedents = home("precedents").root
     if not own.root.exists():
         own.root.mkdir(parents=True)
         precedents.mkdir(exist_ok=True)

@@ -69,7 +69,8 @@ class Peers:
         return peer
 
     def _gguf(self, quantization: str) -> str:
-        source, target = BUILD / "F16.gguf", BUILD / f"{quantization}.gguf"
+        source = BUILD / "F16.gguf"
+        target = BUILD / f"{quantization}.gguf"
         if not source.exists():
             write_gguf(self._name, source)
         if not target.exists():

@@ -7,6 +7,7 @@ from benchmarks.material import load, record
 
 PARTS = {
     "commands": "command_speed",
+    "sizes": "size_speed",
     "exams": "exam_speed",
     "interface": "interface_speed",
     "scale": "library_speed",

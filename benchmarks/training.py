@@ -36,7 +36,8 @@ def nli_as_judge() -> dict:
 
 def lora() -> dict:
     """An adapter for `direct` without its examples; then both models, with and without them."""
-    folder, dev = ZERO_SHOT, read_exam(FRENCH_DEV)
+    folder = ZERO_SHOT
+    dev = read_exam(FRENCH_DEV)
     folder.mkdir(exist_ok=True)
     prompt = Prompts().files()["direct.toml"].read_text()
     (folder / "direct.toml").write_text(prompt.partition("[[examples]]")[0])
@@ -81,7 +82,8 @@ def members() -> dict:
 
 def calibrated() -> dict:
     """Each encoder and `seq2seq` alone, after `learn` has fitted it on its validation questions."""
-    results, dev = {}, read_exam(FRENCH_DEV)
+    results = {}
+    dev = read_exam(FRENCH_DEV)
     strategies = {name: (name, "trained", True) for name in MEMBERS[:3]}
     for title, (name, home, has_evidence) in (
         strategies | {"nli, closed-book": ("nli", "closed-book", False)}

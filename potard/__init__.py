@@ -22,8 +22,10 @@ if TYPE_CHECKING:
     from potard.exams.check import check as check
     from potard.exams.formats import read_exam as read_exam
     from potard.exams.question import Question as Question
+    from potard.prompts import Template as Template
     from potard.records import Scores as Scores
     from potard.stores.runs import Run as Run
+    from potard.tools.judge import judge as judge
     from potard.tools.language.recorded import Request as Request
     from potard.tools.toolbox import Toolbox as Toolbox
 
@@ -37,12 +39,18 @@ _MODULES = {
     "Scores": "records",
     "State": "agent.state",
     "Strategy": "agent.strategy",
+    "Template": "prompts",
     "Toolbox": "tools.toolbox",
     "check": "exams.check",
     "compare": "batch.compare",
+    "judge": "tools.judge",
     "read_exam": "exams.formats",
     "score": "batch.report",
 }
+
+
+def __dir__() -> list[str]:
+    return sorted(_MODULES)
 
 
 def __getattr__(name: str) -> object:

@@ -1,22 +1,27 @@
 """The Python API."""
 
-import hashlib
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from potard.agent.answerer import Answerer
+from potard.agent.citing import best_evidence
 from potard.agent.graph import Graph
-from potard.agent.state import Input
+from potard.agent.node import through
+from potard.agent.nodes.detect_type import detect_type
+from potard.agent.nodes.retrieve import retrieve
+from potard.agent.state import State, as_question
 from potard.agent.strategy import Strategy
-from potard.batch.runner import Workers, describe, in_this_process, run_exam
+from potard.batch.doubts import Doubts, find_doubts
+from potard.batch.runner import Workers, answer_all, describe, in_this_process, run_exam
 from potard.config import load_settings
-from potard.errors import QuestionError
+from potard.errors import PotardError, QuestionError
 from potard.exams.formats import read_exam
 from potard.exams.question import Exam, Question
+from potard.hashing import fingerprint
 from potard.home import Home
-from potard.progress import Progress, silent
+from potard.progress import Progress, silent, tracked
 from potard.records import Answer, Evidence, Trace
 from potard.stores.runs import Run
 from potard.stores.trained import TrainedModel
@@ -27,7 +32,7 @@ if TYPE_CHECKING:
     from langchain_core.document_loaders import BaseLoader
     from langchain_core.language_models import BaseChatModel
 
-    from potard.batch.verifying import PairsReport
+    from potard.batch.pair_scoring import PairsReport
     from potard.knowledge import Knowledge
     from potard.tools.verification.factscore import Factuality
     from potard.training.learn import Learned
@@ -103,6 +108,18 @@ class Potard:
 
         return tune(self.answerer, _read(exam).first(limit), candidates, progress)
 
+    def doubts(
+        self, exam: str | Path | Exam, count: int = 10, *, progress: Progress = silent
+    ) -> Doubts:
+        """Answer a keyed exam, and give the keys that its answers most dispute."""
+        keyed = _read(exam).keyed()
+        if not keyed:
+            raise PotardError("There is no key to doubt in this exam.")
+        answers = answer_all(
+            self.answerer, [item.question for item in keyed], "Answering", progress
+        )
+        return find_doubts(keyed, answers, count)
+
     def train(
         self,
         what: str,
@@ -136,14 +153,18 @@ class Potard:
 
     def trace(self, question: str | Question) -> Trace:
         """Answer a question, and keep every step, up to the one that failed if any did."""
-        return self.answerer.trace(Input(question=question).question)  # type: ignore[arg-type]
+        return self.answerer.trace(as_question(question))
 
     def evidence(self, question: Question) -> dict[str, Evidence]:
         """Each option's best evidence, with no language model."""
-        answer = self.answerer.variant(strategy="support", explain=False).trace(question).answer
-        if answer.error:
-            raise QuestionError(answer.error)
-        return answer.evidence
+        return best_evidence(through([detect_type, retrieve], State(question=question), self.tools))
+
+    def exam_evidence(
+        self, exam: Exam, progress: Progress = silent
+    ) -> dict[str, dict[str, Evidence]]:
+        """`evidence` for each question, by its id."""
+        questions = tracked(progress, "Finding evidence", exam.questions)
+        return {question.id: self.evidence(question) for question in questions}
 
     def verify(self, *texts: str | Path, progress: Progress = silent) -> "Factuality":
         """Check each text's claims against the library. A `Path` is a file of one or more."""
@@ -156,15 +177,15 @@ class Potard:
         self, file: str | Path, *, limit: int | None = None, progress: Progress = silent
     ) -> "PairsReport":
         """Score the verifier on labelled pairs of a claim and its evidence."""
-        from potard.batch.verifying import read_pairs, score_pairs
+        from potard.batch.pair_scoring import read_pairs, score_pairs
 
         return score_pairs(self.tools, read_pairs(Path(file))[:limit], progress)
 
     def run_name(self, exam: str | Path | Exam, limit: int | None = None) -> str:
         """A folder name that is the same only for a run that this one would resume."""
         manifest = describe(self.answerer, _read(exam).first(limit))
-        digest = hashlib.sha256(manifest.model_dump_json().encode()).hexdigest()
-        return f"{Path(manifest.exam).stem}-{self.settings.preset}-{digest[:6]}"
+        digest = fingerprint(manifest.model_dump_json(), 6)
+        return f"{Path(manifest.exam).stem}-{self.settings.preset}-{digest}"
 
     def run(
         self,

@@ -49,5 +49,9 @@ class Home:
         return self.root / "kg"
 
     @property
+    def study(self) -> Path:
+        return self.root / "study.sqlite"
+
+    @property
     def data(self) -> Path:
         return self.root / "data"

@@ -10,7 +10,7 @@ from potard.batch.kg_scoring import GraphReport, report_on_graph
 from potard.documents.plain import read_text
 from potard.errors import OnFault, PotardError, refuse
 from potard.exams.open_questions import read_open_questions
-from potard.progress import Progress, silent
+from potard.progress import Progress, silent, tracked
 from potard.records import GraphAnswer, GraphTrace, Interaction
 from potard.stores.graph.contents import Contents
 from potard.stores.graph.store import Triples, change
@@ -63,7 +63,8 @@ class Knowledge:
             find = listed(filter(str.strip, read_text(Path(names)).splitlines()))
         else:
             find = partial(tagged, tools.classifier("tagger"))
-        paths, found = list(documents_in(map(Path, documents), [])), {}
+        paths = list(documents_in(map(Path, documents), []))
+        found = {}
         for done, path in enumerate(paths):
             progress(f"Reading {path.name}", done, len(paths))
             try:
@@ -91,13 +92,8 @@ class Knowledge:
         progress: Progress = silent,
     ) -> GraphReport:
         """Model calls are cached, so the same call resumes."""
-        asked, answers = (
-            read_open_questions(Path(questions), Path(key) if key else None)[:limit],
-            [],
-        )
-        for done, question in enumerate(asked):
-            progress("Answering", done, len(asked))
-            answers.append(self.ask(question.text, strategy))
+        asked = read_open_questions(Path(questions), Path(key) if key else None)[:limit]
+        answers = [self.ask(own.text, strategy) for own in tracked(progress, "Answering", asked)]
         return report_on_graph(asked, answers)
 
     def _change(self, sources: Mapping[str, Triples | None]) -> dict[str, int]:

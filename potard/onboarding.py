@@ -19,9 +19,11 @@ def set_up(home: Home, preset: str | None, progress: Progress = silent) -> Toolb
     """Download and convert a preset's models, and only then make it the default."""
     settings = load_settings(home, flags={"preset": preset} if preset else {})
     tools = Toolbox(settings, home)
-    for done, tool in enumerate(["embedder_placement", "model"][: 1 + tools.has_model]):
-        progress("Getting the models", done, 1 + tools.has_model)
-        getattr(tools, tool)
+    progress("Getting the models", 0, 2)
+    _ = tools.embedder_placement
+    if tools.has_model:
+        progress("Getting the models", 1, 2)
+        _ = tools.model
     progress("Saving", 0, 0)
     save_config(home.config, {"preset": settings.preset})
     return tools

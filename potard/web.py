@@ -20,8 +20,9 @@ class BusyError(httpx.HTTPStatusError):
     """A reply that asks to be tried again, whatever its status."""
 
 
-def is_local(url: str) -> bool:
-    return urlsplit(url).hostname in _LOOPBACK
+def may_use_proxy(url: str) -> bool:
+    """httpx's `trust_env`. What is sent to this machine must stay on it."""
+    return urlsplit(url).hostname not in _LOOPBACK
 
 
 def user_agent(contact: str = "") -> str:
@@ -48,7 +49,8 @@ def read_within(
     client: httpx.Client, request: httpx.Request, most_bytes: int, seconds: float
 ) -> httpx.Response:
     """A whole reply, unless it is too large or trickles on for too long."""
-    deadline, content = time.monotonic() + seconds, bytearray()
+    deadline = time.monotonic() + seconds
+    content = bytearray()
     with closing(client.send(request, stream=True)) as response:
         for chunk in response.iter_bytes():
             content += chunk

@@ -1,7 +1,9 @@
 """The graph with its tools: what answers questions, here or on a Ray worker."""
 
+import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from langgraph.checkpoint.memory import InMemorySaver
@@ -55,7 +57,9 @@ class Answerer:
         except PotardError:
             raise
         except Exception as error:  # A strategy is anyone's code, and the run must go on.
-            return failure(question, f"{type(error).__name__}: {error}", steps)
+            *_, frame = traceback.extract_tb(error.__traceback__)
+            place = f"{Path(frame.filename).name}, line {frame.lineno}"
+            return failure(question, f"{type(error).__name__}: {error} ({place})", steps)
         assert steps[-1].update.answer is not None
         return Trace(question=question, steps=steps, answer=steps[-1].update.answer)
 

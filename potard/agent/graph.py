@@ -1,6 +1,5 @@
 """The graph's wiring."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -8,6 +7,7 @@ import langsmith
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
+from potard.agent.node import Node
 from potard.agent.nodes.aggregate import aggregate
 from potard.agent.nodes.detect_type import detect_type
 from potard.agent.nodes.explain import explain
@@ -19,11 +19,10 @@ from potard.agent.state import Input, State
 from potard.agent.strategy import Strategies
 from potard.agent.tracing import traced
 from potard.errors import QuestionError
-from potard.records import Update
+from potard.records import Scores, Update
 from potard.tools.toolbox import Toolbox
 
 Graph = CompiledStateGraph[State, None, Input, State]
-_Node = Callable[[State, Toolbox], Update]
 
 
 def build_graph(panel: Panel) -> Graph:
@@ -31,7 +30,7 @@ def build_graph(panel: Panel) -> Graph:
     langsmith.configure(enabled=False)
 
     tools, strategies = panel.tools, panel.strategies
-    nodes: dict[str, _Node] = {
+    nodes: dict[str, Node] = {
         "detect_type": detect_type,
         "retrieve": retrieve,
         "reformulate": reformulate,
@@ -45,7 +44,8 @@ def build_graph(panel: Panel) -> Graph:
 
     graph.add_edge(START, "detect_type")
     graph.add_edge("detect_type", "retrieve")
-    onward, voters = partial(route, panel), strategies.names
+    onward = partial(route, panel)
+    voters = strategies.names
     graph.add_conditional_edges("retrieve", onward, ["reformulate", *voters])
     graph.add_conditional_edges("reformulate", onward, voters)
     for name in voters:
@@ -61,6 +61,8 @@ def _after_choice(tools: Toolbox, _state: State) -> str:
 
 def _score(strategies: Strategies, name: str, state: State, tools: Toolbox) -> Update:
     scores = strategies[name].score(state, tools)
+    if not isinstance(scores, Scores):
+        raise QuestionError(f'The strategy "{name}" must return a potard.Scores.')
     expected = (state.question.options.keys(), state.claims.keys())
     columns = (scores.values, *scores.signals.values())
     if scores.values and not any(all(c.keys() == labels for c in columns) for labels in expected):
@@ -68,6 +70,6 @@ def _score(strategies: Strategies, name: str, state: State, tools: Toolbox) -> U
     return Update(scores={name: scores})
 
 
-def _traced(name: str, node: _Node, tools: Toolbox, state: State) -> dict[str, Any]:
+def _traced(name: str, node: Node, tools: Toolbox, state: State) -> dict[str, Any]:
     step = traced(name, lambda: node(state, tools))
     return step.update.changes() | {"steps": [step]}

@@ -53,7 +53,9 @@ class Inquiry:
     """The nodes of the three strategies, and what they know of one question."""
 
     def __init__(self, tools: Toolbox, question: str, strategy: str = "grounded") -> None:
-        self._tools, self._question, self._strategy = tools, tidy(question), strategy
+        self._tools = tools
+        self._question = tidy(question)
+        self._strategy = strategy
         if not 0 < len(self._question) <= MAX_CHARACTERS:
             raise PotardError(f"A question to a graph has 1 to {MAX_CHARACTERS} characters.")
         self._source: Source = tools.kg
@@ -65,7 +67,7 @@ class Inquiry:
         return likely_links(self._source, self._question)
 
     def candidates(self) -> list[Candidate]:
-        embed = partial(remembered, self._tools.embedder, self._tools.cache)
+        embed = partial(remembered, self._tools.embedder, self._tools.results)
         return Grounding(self._source, embed, self._question, self._links).candidates()
 
     def answer(self, **fields: Any) -> GraphAnswer:
@@ -116,7 +118,8 @@ class Inquiry:
 
     def recall(self) -> Update:
         """Have the model answer from memory, and link the entities that it names."""
-        kind, model = wording.answer_type(self._question), self._tools.model
+        kind = wording.answer_type(self._question)
+        model = self._tools.model
         request = Request(
             self._tools.prompts["graph/recall"], {"question": self._question, "type": kind}
         )

@@ -40,11 +40,13 @@ class Panel:
         ]
 
     def can_run(self, member: str) -> bool:
-        own = self._own_model(member)
-        has_model = self.tools.has_model or not self.strategies[member].uses_model
-        trained = own and self.tools.trained.find(own)
-        is_only_a_judge = member == "nli" and trained and trained.variant == "binary"
-        return has_model and (not own or bool(trained)) and not is_only_a_judge
+        strategy = self.strategies[member]
+        if strategy.uses_model and not self.tools.has_model:
+            return False
+        if not (own := self._own_model(member)):
+            return True
+        record = self.tools.trained.find(own)
+        return record is not None and strategy.suits(record)
 
     def trained(self, members: Iterable[str]) -> list[TrainedModel]:
         """The trained models that the members use. It raises if one is not trained yet."""
@@ -68,7 +70,9 @@ class Panel:
     def fit_name(self, members: Sequence[str], language: str) -> str:
         """Names all that a fit's weights hold for."""
         tools = self.tools
-        library = ("library" if tools.has_library else "no library") + ", graph" * tools.has_facts
+        library = "library" if tools.has_library else "no library"
+        if tools.has_facts:
+            library += ", graph"
         uses_model = any(self.strategies[name].uses_model for name in members)
         model = (
             [tools.model.model.revision, f"prompts {tools.prompts.revision}"] if uses_model else []
@@ -84,7 +88,8 @@ class Panel:
 
     def fit(self, detected: Detection) -> Fit:
         """The members' own fit; else their defaults, with the fit of the cheap ones."""
-        members, fits = self.members(detected.type), self.tools.precedents.fits()
+        members = self.members(detected.type)
+        fits = self.tools.precedents.fits()
         if own := fits.get(self.fit_name(members, detected.language)):
             return own
         weights = self.defaults(members)

@@ -12,14 +12,15 @@ from potard.exams.question import Question
 from potard.records import Answer, Detection, Evidence, Retrieval, Rewrite, Scores, Step
 
 
-def _read_if_pasted(question: object) -> object:
+def as_question(question: str | Question) -> Question:
+    """Text is read as one pasted question."""
     return parse_question(question) if isinstance(question, str) else question
 
 
 class Input(BaseModel):
     """A `Question`, its fields, or its pasted text."""
 
-    question: Annotated[Question, BeforeValidator(_read_if_pasted)]
+    question: Annotated[Question, BeforeValidator(as_question)]
 
 
 class State(Input):

@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from potard.agent.state import State
-from potard.config import Kind, Settings, installed_strategies
+from potard.config import ENSEMBLE, Kind, Settings, installed_strategies
 from potard.errors import PotardError
 from potard.records import Scores
+from potard.stores.trained import TrainedModel
 from potard.tools.toolbox import Toolbox
 
 
@@ -22,6 +23,8 @@ class Strategy:
     """Its say in an ensemble that has not been fitted."""
     trained: Callable[[Settings], Kind | None] = lambda _: None
     """The name of the trained model that it uses."""
+    suits: Callable[[TrainedModel], bool] = lambda _: True
+    """Whether that model was trained in a way that it can use."""
 
 
 class Strategies:
@@ -35,7 +38,7 @@ class Strategies:
     def __getitem__(self, name: str) -> Strategy:
         if name not in self.names:
             raise PotardError(
-                f'There is no strategy "{name}". Choose from: {", ".join(self.names)}.'
+                f'There is no strategy "{name}". Choose from: {", ".join([ENSEMBLE, *self.names])}.'
             )
         try:
             strategy = self.given.get(name) or self._installed[name].load()

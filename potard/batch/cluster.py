@@ -70,7 +70,8 @@ def _spread(idle: list[Any], questions: Sequence[Question]) -> Iterator[Trace]:
     busy: dict[Any, tuple[Any, Question]] = {}
     while waiting or busy:
         while idle and waiting:
-            worker, question = idle.pop(), waiting.pop()
+            worker = idle.pop()
+            question = waiting.pop()
             busy[worker.trace.remote(question)] = (worker, question)
         (task,), _ = ray.wait(list(busy))
         worker, question = busy.pop(task)

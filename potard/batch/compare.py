@@ -4,6 +4,7 @@ from pydantic import BaseModel
 
 from potard.batch.report import Marked, Marks, Source, by_type, read_marked, summarise
 from potard.errors import PotardError
+from potard.exams.identity import bare
 from potard.exams.question import Exam, QuestionType
 from potard.exams.scoring import METRICS
 
@@ -35,7 +36,7 @@ def compare(first: Source, second: Source, key: Exam | Source | None = None) -> 
         raise PotardError("The two runs have no keyed question in common.")
     for marked in shared:
         other = after[marked.question.id]
-        if (marked.question.options, marked.key) != (other.question.options, other.key):
+        if _essence(marked) != _essence(other):
             raise PotardError(
                 f'Question "{marked.question.id}" or its key differs between the runs.'
             )
@@ -65,3 +66,8 @@ def compare(first: Source, second: Source, key: Exam | Source | None = None) -> 
         gained=[flip for flip in flips if flip.second == flip.key],
         lost=[flip for flip in flips if flip.first == flip.key],
     )
+
+
+def _essence(marked: Marked) -> object:
+    """The same for a question that was read from another format."""
+    return {label: bare(text) for label, text in marked.question.options.items()}, marked.key

@@ -90,16 +90,15 @@ def rates(
     """Precision, recall and F1. No answer is right only where none is expected."""
     if not key or not values:
         return (float(not key and not values),) * 3
-    match, wanted = match or next(iter(_THRESHOLDS[type_of(key)].values())), set(key)
+    match = match or next(iter(_THRESHOLDS[type_of(key)].values()))
+    wanted = set(key)
     pairs = {
         (k, n) for n, value in enumerate(values) for k in wanted & {value.text, *value.iris[:1]}
     }
     if len(key) * len(values) <= _MOST_COMPARISONS:
         pairs |= {(k, n) for k in key for n, value in enumerate(values) if match(k, value)}
-    precision, recall = (
-        len({n for _, n in pairs}) / len(values),
-        len({k for k, _ in pairs}) / len(key),
-    )
+    precision = len({n for _, n in pairs}) / len(values)
+    recall = len({k for k, _ in pairs}) / len(key)
     return precision, recall, 2 * precision * recall / (precision + recall or 1)
 
 

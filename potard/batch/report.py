@@ -81,7 +81,8 @@ def read_marked(source: Source, key: Exam | Source | None) -> tuple[list[Marked]
         text = read_text(path)
         if keyed is None:
             raise PotardError(f"To score {path}, name its exam with --key.")
-        exam, choices = keyed, deft.parse_choices(text, keyed, str(path))
+        exam = keyed
+        choices = deft.parse_choices(text, keyed, str(path))
         marked = [replace(m, choice=choices.get(m.question.id, m.choice)) for m in mark(exam, {})]
     if not marked:
         raise PotardError(f"No question of {path} has a key. Name a keyed exam with --key.")

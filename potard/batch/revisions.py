@@ -1,9 +1,14 @@
 """All that decides an answerer's answers, beside its settings."""
 
-import hashlib
+import inspect
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 
 from potard.agent.answerer import Answerer
+from potard.hashing import fingerprint
 from potard.stores.trained import TrainedModel
+from potard.tools import retriever
 from potard.tools.language.local import LocalModel
 from potard.tools.toolbox import Toolbox
 from potard.tools.verification.verifier import verifier_name
@@ -29,7 +34,7 @@ def find_revisions(answerer: Answerer) -> tuple[dict[str, str], list[str]]:
     if "seq2seq" in answerer.routed:
         revisions["training prompts"] = tools.prompts.revision_of("training")
     if state := tools.precedents.state:
-        fits = hashlib.sha256(repr(tools.precedents.fits()).encode()).hexdigest()[:12]
+        fits = fingerprint(repr(tools.precedents.fits()), 12)
         revisions["precedents"] = f"{state} {fits}"
     if tools.has_facts:
         revisions["kg"] = str(tools.kg_state)
@@ -42,8 +47,32 @@ def find_revisions(answerer: Answerer) -> tuple[dict[str, str], list[str]]:
     if _writes_reasons(tools) or any(answerer.strategies[n].uses_model for n in answerer.routed):
         model = tools.model.model
         revisions["model"] = model.revision
-        placements += [model.placement] if isinstance(model, LocalModel) else []
+        if isinstance(model, LocalModel):
+            placements.append(model.placement)
     return revisions, [placement.note for placement in placements if placement.note]
+
+
+def code_revisions(answerer: Answerer) -> dict[str, str]:
+    """Of the retriever, and of each strategy in use that is not Potard's own."""
+    revisions = {"retriever": str(retriever.VERSION)} if answerer.tools.has_library else {}
+    for name in sorted(answerer.routed):
+        if source := _source(answerer.strategies[name].score):
+            revisions[f"the code of {name}"] = fingerprint(source, 12)
+    return revisions
+
+
+def _source(function: Callable[..., object]) -> bytes:
+    """Of its package, prompts included; of its lone module; or in a notebook, its own."""
+    module = inspect.getmodule(function)
+    if module is None or not getattr(module, "__file__", None):
+        with suppress(OSError, TypeError):
+            return inspect.getsource(function).encode()
+        return b""
+    if module.__name__.startswith("potard."):
+        return b""
+    path = Path(str(module.__file__))
+    paths = sorted(path.parent.rglob("*")) if module.__package__ else [path]
+    return b"".join(own.read_bytes() for own in paths if own.suffix in (".py", ".toml"))
 
 
 def _writes_reasons(tools: Toolbox) -> bool:

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
 from potard.agent.answerer import Answerer
-from potard.batch.revisions import find_revisions, trained_models
+from potard.batch.revisions import code_revisions, find_revisions, trained_models
+from potard.errors import QuestionError
 from potard.exams.identity import origin
 from potard.exams.question import Exam, Question
 from potard.progress import Progress
-from potard.records import Trace
+from potard.records import Answer, Trace
 from potard.stores.runs import Manifest, Run
 
 log = logging.getLogger(__name__)
@@ -17,6 +18,7 @@ log = logging.getLogger(__name__)
 Workers = Callable[[Answerer, Sequence[Question]], Iterator[Trace]]
 """Yields each question's trace as it finishes, in any order."""
 
+_FAILURES_NAMED = 5
 # These do not change what answers are, so a run may resume with others.
 _PACING = {
     "cache": True,
@@ -42,6 +44,19 @@ def in_this_process(answerer: Answerer, questions: Sequence[Question]) -> Iterat
         pool.shutdown(wait=False, cancel_futures=True)
 
 
+def answer_all(
+    answerer: Answerer, questions: Sequence[Question], task: str, progress: Progress
+) -> dict[str, Answer]:
+    """With no run to record a failure in, the first one raises."""
+    answers: dict[str, Answer] = {}
+    for trace in in_this_process(answerer, questions):
+        if trace.answer.error:
+            raise QuestionError(f"{task}, question {trace.question.id}: {trace.answer.error}")
+        answers[trace.question.id] = trace.answer
+        progress(task, len(answers), len(questions))
+    return answers
+
+
 def describe(answerer: Answerer, exam: Exam) -> Manifest:
     revisions, notes = find_revisions(answerer)
     return Manifest(
@@ -50,6 +65,7 @@ def describe(answerer: Answerer, exam: Exam) -> Manifest:
         settings=answerer.tools.settings.model_dump(mode="json", exclude=_PACING),  # type: ignore[arg-type]
         revisions=revisions,
         notes=notes,
+        code=code_revisions(answerer),
     )
 
 
@@ -60,11 +76,18 @@ def run_exam(
     with run.writing(exam, describe(answerer, exam)):
         _warn_of_training_questions(answerer, exam)
         settled = {name for name, answer in run.answers().items() if answer.status != "failed"}
+        if settled:
+            log.info("Already answered in %s: %d.", run.folder, len(settled))
+        failures = 0
         if pending := [question for question in exam.questions if question.id not in settled]:
             progress("Answering", len(settled), len(exam.questions))
             for done, trace in enumerate(workers(answerer, pending), len(settled) + 1):
                 run.add(trace)
+                if trace.answer.error and (failures := failures + 1) <= _FAILURES_NAMED:
+                    log.warning("Question %s failed: %s", trace.question.id, trace.answer.error)
                 progress("Answering", done, len(exam.questions))
+        if failures > _FAILURES_NAMED:
+            log.warning("And %d more failed.", failures - _FAILURES_NAMED)
 
 
 def _warn_of_training_questions(answerer: Answerer, exam: Exam) -> None:

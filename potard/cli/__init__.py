@@ -13,7 +13,8 @@ import typer
 
 from potard.cli import (
     answering,
-    exams,
+    checking,
+    exporting,
     interface,
     kg,
     learning,
@@ -45,8 +46,9 @@ for command in (
     interface.view,
     learning.tune,
     training.train,
-    exams.convert,
-    exams.check,
+    exporting.convert,
+    exporting.missed,
+    checking.check,
     setup.setup,
     setup.fetch,
 ):

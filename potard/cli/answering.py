@@ -1,6 +1,5 @@
 """`ask`, `run` and `demo`."""
 
-import json
 import tempfile
 from collections import Counter
 from functools import partial
@@ -11,7 +10,7 @@ import typer
 from typer import Argument, Option
 
 from potard.cli.options import AsJson, CountFrom, Flags, KeyFile, Limit, with_flags
-from potard.cli.terminal import emit, finish, out, progress_bar, read_input, say, show
+from potard.cli.terminal import emit, out, progress_bar, read_input, say, show
 
 
 @with_flags()
@@ -56,14 +55,16 @@ def run(
     potard = flags.open()
     with progress_bar() as progress:
         answers = potard.run(questions, folder, limit=limit, ray=ray, progress=progress).answers()
-    failed = [answer for answer in answers.values() if answer.status == "failed"]
     counts = Counter(answer.status for answer in answers.values())
-    if as_json:
-        emit([json.dumps({"run": str(folder), "questions": len(answers)} | counts) + "\n"])
-    else:
-        emit([f"{folder}: {', '.join(f'{count} {status}' for status, count in counts.items())}\n"])
-        say("The same command retries the failures." if failed else f"Next: potard score {folder}")
-    finish([f"Question {answer.id} failed: {answer.error}" for answer in failed])
+    summary = f"{folder}: {', '.join(f'{count} {status}' for status, count in counts.items())}"
+    show({"run": folder, "questions": len(answers)} | counts, lambda _: summary, as_json=as_json)
+    if not as_json:
+        say(
+            "The same command retries the failures."
+            if "failed" in counts
+            else f"Next: potard score {folder}"
+        )
+    raise typer.Exit("failed" in counts)
 
 
 @with_flags(
@@ -88,7 +89,9 @@ def demo(flags: Flags, limit: Limit = None, as_json: AsJson = False) -> None:
             sample = potard.run(
                 SAMPLE / "exam.txt", Path(folder, "run"), limit=limit, progress=progress
             )
-        exam, answers, report = sample.exam(), sample.answers(), score(sample)
+        exam = sample.exam()
+        answers = sample.answers()
+        report = score(sample)
     if as_json:
         emit([report.model_dump_json() + "\n"])
     else:

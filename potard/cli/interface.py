@@ -50,7 +50,7 @@ def _open(flags: Flags, folder: Path | None) -> None:
     from potard.home import Home
     from potard.stores.runs import Run
     from potard.tui.app import PotardApp
-    from potard.tui.screens.run import LoadedRun
+    from potard.tui.loaded_run import LoadedRun
     from potard.tui.workspace import Workspace
 
     loaded = LoadedRun.load(Run(folder)) if folder else None

@@ -1,6 +1,6 @@
 """`kg`: load, ask, eval and extract."""
 
-import json
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,7 +9,8 @@ from typer import Argument, Option
 
 from potard.cli.interface import view_steps
 from potard.cli.options import AsJson, Flags, Limit, given, with_flags
-from potard.cli.terminal import emit, finish, out, progress_bar, say, show
+from potard.cli.terminal import finish, progress_bar, say, show
+from potard.display.text import counts_view
 from potard.errors import PotardError
 
 if TYPE_CHECKING:
@@ -80,8 +81,7 @@ def load(
         )
     if files and not remove:
         _use_own_graph(knowledge)
-    listing = (f"{count:>9} triples  {source}\n" for source, count in sources.items())
-    emit([json.dumps(sources), "\n"] if as_json else listing)
+    show(sources, partial(counts_view, "triples"), as_json=as_json)
 
 
 @app.command()
@@ -145,14 +145,12 @@ def extract(
     """
     from potard.display.kg import interactions_view
 
-    knowledge, faults = _open(flags), list[PotardError]()
+    knowledge = _open(flags)
+    faults = list[PotardError]()
     with progress_bar() as progress:
         found = knowledge.extract(
             *documents, names=names, on_fault=faults.append, progress=progress
         )
     _use_own_graph(knowledge)
-    if as_json:
-        emit([json.dumps([interaction.model_dump() for interaction in found]), "\n"])
-    else:
-        out.print(interactions_view(found))
+    show(found, interactions_view, as_json=as_json)
     finish([str(fault) for fault in faults])

@@ -1,13 +1,14 @@
 """`learn` and `tune`."""
 
-import json
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from potard.cli.options import AsJson, CountFrom, Flags, KeyFile, Limit, with_flags
-from potard.cli.terminal import emit, finish, progress_bar, say, show
+from potard.cli.terminal import finish, progress_bar, say, show
+from potard.display.text import counts_view
 from potard.errors import PotardError
 
 
@@ -49,9 +50,7 @@ def learn(
     papers = [read_exam(path, key=key, count_from=count_from) for path in exams or ()]
     potard = flags.open(**({} if budget is None else {"ensemble": {"budget": budget}}))
     if as_list:
-        counts = potard.tools.precedents.papers()
-        listing = (f"{count:>7} questions  {paper}\n" for paper, count in counts.items())
-        emit([json.dumps(counts), "\n"] if as_json else listing)
+        show(potard.tools.precedents.papers(), partial(counts_view, "questions"), as_json=as_json)
         return
     with progress_bar() as progress:
         learned = potard.learn(*papers, forget=remove or (), progress=progress)

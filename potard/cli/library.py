@@ -1,7 +1,5 @@
 """`index`."""
 
-import json
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +7,8 @@ import typer
 from typer import Argument, Option
 
 from potard.cli.options import AsJson, Flags, with_flags
-from potard.cli.terminal import complain, emit, progress_bar, say
+from potard.cli.terminal import complain, progress_bar, say, show
+from potard.display.text import counts_view
 from potard.errors import PotardError
 
 
@@ -17,7 +16,7 @@ from potard.errors import PotardError
 def index(
     flags: Flags,
     sources: Annotated[list[str] | None, Argument(help="Files or folders.")] = None,
-    show: Annotated[bool, Option("--list", help="List the indexed files.")] = False,
+    as_list: Annotated[bool, Option("--list", help="List the indexed files.")] = False,
     remove: Annotated[bool, Option("--remove", help="Take the paths out of the library.")] = False,
     rebuild: Annotated[bool, Option("--rebuild", help="Make every vector again.")] = False,
     categories: Annotated[
@@ -33,7 +32,7 @@ def index(
 
     Only new and changed files are read. Example: potard index cours/
     """
-    if show:
+    if as_list:
         _list(as_json)
         return
     if not sources and (remove or not rebuild):
@@ -60,7 +59,7 @@ def index(
         f"Files: {len(report.indexed)} indexed, {len(report.unchanged)} unchanged, "
         f"{len(report.removed)} removed. Passages in the library: {report.passages}."
     )
-    emit([json.dumps(asdict(report)) if as_json else summary, "\n"])
+    show(report, lambda _: summary, as_json=as_json)
     if report.errors:
         raise typer.Exit(1 if report.indexed or report.unchanged else 2)
 
@@ -70,9 +69,7 @@ def _list(as_json: bool) -> None:
     from potard.stores.library import Library
 
     files = Library(Home.locate().library).files()
-    if as_json:
-        emit([json.dumps([asdict(file) for file in files]), "\n"])
-    elif files:
-        emit(f"{file.passages:>7} passages  {file.path}\n" for file in files)
-    else:
+    counts = {file.path: file.passages for file in files}
+    show(files, lambda _: counts_view("passages", counts), as_json=as_json)
+    if not files:
         say("The library is empty. Add documents with: potard index FOLDER")

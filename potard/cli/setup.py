@@ -1,13 +1,12 @@
 """`setup` and `fetch`."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from potard.cli.options import AsJson
-from potard.cli.terminal import emit, finish, out, progress_bar, say
+from potard.cli.terminal import emit, finish, out, progress_bar, say, show
 from potard.errors import PotardError
 
 
@@ -65,4 +64,4 @@ def fetch(
     data_set = datasets.DATA_SETS[name]
     paths = [str(path) for path in datasets.fetch(data_set, folder or Home.locate().data / name)]
     say(data_set.credit)
-    emit([json.dumps(paths) if as_json else "\n".join(paths), "\n"])
+    show(paths, "\n".join, as_json=as_json)

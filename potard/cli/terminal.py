@@ -5,18 +5,16 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import typer
 from rich.console import Console, RenderableType
+from rich.text import Text
 
 from potard.display.text import harmless, plain
 from potard.progress import Progress
 
-if TYPE_CHECKING:
-    from pydantic import BaseModel
-
-_Result = TypeVar("_Result", bound="BaseModel")
+_Result = TypeVar("_Result")
 
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
@@ -60,10 +58,15 @@ def emit(lines: Iterable[str]) -> None:
 
 
 def show(result: _Result, view: Callable[[_Result], RenderableType], *, as_json: bool) -> None:
+    """Print a result: through its view, or as JSON. A view that is a string is never wrapped."""
     if as_json:
-        emit([result.model_dump_json(), "\n"])
+        from pydantic_core import to_json
+
+        emit([to_json(result).decode(), "\n"])
+    elif isinstance(shown := view(result), str):
+        emit([shown, "\n"] if shown else [])
     else:
-        out.print(view(result))
+        out.print(shown, soft_wrap=isinstance(shown, Text) and not out.is_terminal)
 
 
 class MessageHandler(logging.Handler):
@@ -95,7 +98,8 @@ def progress_bar() -> Iterator[Progress]:
             bar.reset(task, total=total, completed=done)
         bar.update(task, description=harmless(what[:40]), completed=done)
         if not err.is_terminal and time.monotonic() - logged > _LOG_INTERVAL:
-            logged, left = time.monotonic(), bar.tasks[0].time_remaining
+            logged = time.monotonic()
+            left = bar.tasks[0].time_remaining
             say(f"{what}: {done}/{total}" + (f", {left:.0f} s left" if left else ""))
 
     with bar:

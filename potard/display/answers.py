@@ -14,6 +14,7 @@ from potard.records import Answer, Citation, Claim, Evidence, Explanation, Rulin
 from potard.terms import terms
 from potard.text import letters
 
+_HEADING_CHARACTERS = 50
 _COLLECTION = re.compile(r"\.(?:jsonl|xml)\b")
 
 
@@ -27,6 +28,12 @@ def answer_view(question: Question, answer: Answer, key: Labels | None = None) -
     return Group(stem_view(question), *statements, *options, outcome_view(answer, key))
 
 
+def titled(question: Question) -> str:
+    """Its stem, after the name that a bank gives it. A number or a hash is no name."""
+    is_named = not re.fullmatch(r"[0-9a-f#]*", question.id)
+    return f"{question.id} · {question.stem}" if is_named else question.stem
+
+
 def stem_view(question: Question) -> Text:
     context = plain(question.context) if question.context else None
     unseen = Text(tr("This question needs a picture, which Potard cannot see."), "yellow")
@@ -34,7 +41,8 @@ def stem_view(question: Question) -> Text:
 
 
 def option_view(question: Question, answer: Answer, label: str) -> RenderableType:
-    chosen, chance = label in answer.choice, answer.probabilities.get(label)
+    chosen = label in answer.choice
+    chance = answer.probabilities.get(label)
     style = "bold green" if chosen else ""
     margin = Text.assemble(
         (f"{'✔' if chosen else ' '} {label.upper()} ", style),
@@ -79,7 +87,8 @@ def evidence_view(evidence: Evidence | None, query: str) -> Text:
     """The sentence, with the words that it shares with the query picked out, and its place."""
     if evidence is None:
         return Text(tr("No evidence found."), "dim")
-    quote, wanted = plain(f"“{' '.join(evidence.text.split())}” ", "italic"), set(terms(query))
+    quote = plain(f"“{' '.join(evidence.text.split())}” ", "italic")
+    wanted = set(terms(query))
     for word in re.finditer(r"\w{2,}", quote.plain):
         if wanted.intersection(terms(word[0])):
             quote.stylize("yellow", *word.span())
@@ -90,10 +99,13 @@ def evidence_view(evidence: Evidence | None, query: str) -> Text:
 
 
 def place(evidence: Evidence) -> str:
-    name = PurePath(evidence.file).name
-    if evidence.title and _COLLECTION.search(name):
-        name += f", {evidence.title.partition(' › ')[0][:40]}"
-    return name + (f", p. {evidence.page}" if evidence.page else "")
+    """Its file and page, and what it stands under: a sentence often has no other subject."""
+    file = PurePath(evidence.file)
+    headings = evidence.title.split(" › ")
+    heading = headings[0 if _COLLECTION.search(file.name) else -1][:_HEADING_CHARACTERS]
+    is_telling = heading and not file.name.replace("_", " ").startswith(f"{heading}.")
+    parts = [file.name, evidence.page and f"p. {evidence.page}", is_telling and heading]
+    return ", ".join(part for part in parts if part)
 
 
 def citation_view(cited: Citation) -> Text:

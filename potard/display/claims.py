@@ -11,7 +11,7 @@ from potard.display.text import figure_view, lines, plain
 from potard.records import Ruling
 
 if TYPE_CHECKING:
-    from potard.batch.verifying import PairsReport
+    from potard.batch.pair_scoring import PairsReport
     from potard.tools.verification.factscore import Factuality
 
 _UNDEFINED = "undefined, since no claim is supported or refuted"
@@ -22,7 +22,8 @@ def factuality_view(checked: "Factuality") -> Text:
     for text in checked.texts:
         for claim in text.claims:
             rows.append(claim_view(claim))
-            rows += [Text("  ") + evidence_view(claim.evidence, claim.text)] * bool(claim.evidence)
+            if claim.evidence:
+                rows.append(Text("  ") + evidence_view(claim.evidence, claim.text))
         score = _UNDEFINED if text.factscore is None else f"{text.factscore:.0f}%"
         rows.append(Text(f"FactScore: {score}. Unverifiable: {text.unverifiable:.0f}%.\n", "bold"))
     means = {
@@ -44,9 +45,7 @@ def pairs_view(report: "PairsReport") -> RenderableType:
         Text.assemble(name, figure_view((getattr(report, name), *bounds)))
         for name, bounds in report.intervals.items()
     )
-    trained = f" Left out, as it was trained on their claims: {report.left_out}." * bool(
-        report.left_out
-    )
-    return Group(
-        plain(f"{report.verifier} on {report.pairs} pairs.{trained}", "bold"), *figures, table
-    )
+    heading = f"{report.verifier} on {report.pairs} pairs."
+    if report.left_out:
+        heading += f" Left out, as it was trained on their claims: {report.left_out}."
+    return Group(plain(heading, "bold"), *figures, table)

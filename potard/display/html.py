@@ -6,7 +6,7 @@ from statistics import mean
 from jinja2 import Environment
 
 from potard.batch.report import Marked, mark, report_on
-from potard.display.answers import citation_view, outcome_view, place
+from potard.display.answers import citation_view, outcome_view, place, titled
 from potard.display.reports import METRIC_NAMES
 from potard.display.text import harmless
 from potard.stores.runs import Run
@@ -16,7 +16,8 @@ _BINS = 5
 
 def write_html(run: Run, limit: int | None = None) -> str:
     """It names files without their folders, and holds no script."""
-    exam, answers = run.exam().first(limit), run.answers()
+    exam = run.exam().first(limit)
+    answers = run.answers()
     marked = mark(exam, answers)
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     template = environment.from_string(Path(__file__).with_name("report.html").read_text("utf-8"))
@@ -28,6 +29,7 @@ def write_html(run: Run, limit: int | None = None) -> str:
         reliability=_reliability(marked),
         metrics=METRIC_NAMES,
         place=place,
+        titled=titled,
         outcome=lambda answer, key: outcome_view(answer, key).plain,
         citation=lambda cited: citation_view(cited).plain,
     )

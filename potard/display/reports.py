@@ -15,7 +15,6 @@ from potard.exams.scoring import Figure
 from potard.text import letters
 
 if TYPE_CHECKING:
-    from potard.exams.check import Checked
     from potard.stores.trained import TrainedModel
     from potard.training.learn import Learned
     from potard.training.tune import Tuned
@@ -126,25 +125,14 @@ def figures_table(sections: Mapping[str, Mapping[str, Figure]]) -> Table:
     return table
 
 
-def checked_view(checked: "Checked") -> RenderableType:
-    parts = [plain(defect.message, "red") for defect in checked.defects]
-    parts += [plain(f"Not multiple-choice: {item}", "yellow") for item in checked.skipped]
-    for what, ids in (("No key", checked.unkeyed), ("Needs a picture", checked.pictures)):
-        named = "every question" if len(ids) == checked.questions else ", ".join(ids)
-        parts += [plain(f"{what}: {named}", "yellow")] if ids else []
-    summary = (
-        f"Questions: {checked.questions}. Defects: {len(checked.defects)}. "
-        f"Not multiple-choice: {len(checked.skipped)}."
-    )
-    return Group(*parts, plain(summary, "bold"))
-
-
 def _by_type(result: Report | Comparison) -> dict[str, Marks]:
     return {str(kind): marks for kind, marks in result.by_type.items()}
 
 
 def marks_table(sections: Iterable[dict[str, Marks]]) -> Table:
-    figures = (Column(tr(name), justify="right") for name in ("n", *METRIC_NAMES.values()))
+    figures = (
+        Column(tr(name), justify="right", no_wrap=True) for name in ("n", *METRIC_NAMES.values())
+    )
     table = Table("", *figures, box=None, pad_edge=False, collapse_padding=True)
     for section in sections:
         for name, marks in section.items():

@@ -1,7 +1,7 @@
 """Small pieces of styled text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from rich.text import Text
 
@@ -39,3 +39,7 @@ def figure_view(figure: tuple[float, float, float]) -> Text:
 
 def triple_view(triple: tuple[str, str, str]) -> Text:
     return plain("{} ─ {} → {}".format(*triple), "magenta")
+
+
+def counts_view(unit: str, counts: Mapping[str, int]) -> str:
+    return "\n".join(f"{count:>7} {unit}  {name}" for name, count in counts.items())

@@ -65,7 +65,7 @@ class _Reader:
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if tag in _CELLS:
-            self._pieces.append("\t" * bool(self._cells))
+            self._pieces.append("\t" if self._cells else "")
             self._cells += 1
         elif tag == "img" and not self._depths["hidden"]:
             self._pieces.append(PICTURE)
@@ -94,7 +94,8 @@ class _Reader:
         if not self._depths["hidden"]:
             text = text if self._depths["pre"] else re.sub(r"[ \t\r\n]+", " ", text)
             if self._label and text.strip():
-                text, self._label = self._label + text.lstrip(), ""
+                text = self._label + text.lstrip()
+                self._label = ""
             self._pieces.append(raised(text) if self._depths["sup"] else text)
             if self._depths["strong"]:
                 self._strong_characters += len(text.strip())

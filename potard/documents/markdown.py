@@ -9,7 +9,8 @@ _HEADING = re.compile(r"(#{1,6})[ \t\xa0]+(.+)")
 
 
 def markdown_blocks(text: str) -> Iterator[Block]:
-    is_code, paragraph = False, list[str]()
+    is_code = False
+    paragraph = list[str]()
     for line in text.split("\n"):
         is_code ^= line.startswith(("```", "~~~"))
         if not is_code and (heading := _HEADING.fullmatch(line)):

@@ -95,7 +95,8 @@ class _Unpacking(io.RawIOBase):
         self._path, self._stored, self._progress = path, stored, progress
         unpack = _UNPACKERS.get(path.suffix.lower())
         self._content = unpack(stored) if unpack else stored
-        self._size, self._count = path.stat().st_size, 0
+        self._size = path.stat().st_size
+        self._count = 0
 
     def readable(self) -> bool:
         return True
@@ -105,6 +106,7 @@ class _Unpacking(io.RawIOBase):
         self._count += count
         if self._size:  # A pipe has neither a size nor a position.
             _check_ratio(self._count, self._stored.tell(), self._path)
-            done, total = self._stored.tell() // _CHUNK, self._size // _CHUNK + 1
+            done = self._stored.tell() // _CHUNK
+            total = self._size // _CHUNK + 1
             self._progress(f"Reading {self._path.name} (MB)", done, total)
         return count

@@ -53,7 +53,8 @@ def read_records(
     path: Path, required: Fields, optional: Fields | None = None, *, may_lack_header: bool = False
 ) -> list[tuple[str, dict[str, Any]]]:
     """Each record's place and fields. Without a header, columns are in `required`'s order."""
-    text, fields = read_text(path), {**required, **(optional or {})}
+    text = read_text(path)
+    fields = {**required, **(optional or {})}
     found = (
         ((place, named(record, fields)) for place, record in json_records(text, str(path)))
         if is_json(text)

@@ -38,7 +38,8 @@ def _articles(path: Path, progress: Progress) -> Iterator[tuple[str, str]]:
     with open_bytes(path, progress) as file:
         for record in xml.records(iter(partial(file.read, xml.CHUNK), b""), "mediawiki", str(path)):
             namespaces.update(str(name.text) for name in record.iterfind("*/{*}namespace"))
-            title, texts = record.findtext("{*}title"), record.findall("{*}revision/{*}text")
+            title = record.findtext("{*}title")
+            texts = record.findall("{*}revision/{*}text")
             if not title or not texts or not (markup := texts[-1].text):
                 continue
             prefix, colon, _ = title.partition(":")

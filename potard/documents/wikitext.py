@@ -124,7 +124,7 @@ def _template(template: nodes.Template, is_inline: bool) -> str:
     if name in {"exp", "sup"}:
         return raised("".join(values))
     if name in {"s", "s-", "-s", "-s-"}:
-        return "".join(values[:1]) + "e siècle" + " av. J.-C." * name.startswith("-")
+        return "".join(values[:1]) + "e siècle" + (" av. J.-C." if name.startswith("-") else "")
     # Some have no argument, and show their own name: {{H2O}}, {{1er}}, {{XIXe siècle}}.
     own = written if re.fullmatch(r"[A-Z\d]*\d\w*|[IVX]+e.*", written) else _FIXED.get(name, "")
     return ("" if name in _JOINED else " ").join(

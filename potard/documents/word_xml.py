@@ -83,7 +83,8 @@ def _page_break() -> Element:
 
 def _make_text(element: Element, text: str) -> None:
     element.attrib.clear()
-    element.tag, element.text = f"{W}t", text
+    element.tag = f"{W}t"
+    element.text = text
 
 
 def _remove(elements: list[Element]) -> None:

@@ -15,7 +15,7 @@ from potard.exams.question import Exam, Labels, Question
 from potard.exams.wording import Count, stated_count
 from potard.text import letters
 
-Kind = Literal["unreadable", "duplicate option", "duplicate question", "contradiction"]
+Kind = Literal["unreadable", "duplicate option", "duplicate question", "contradiction", "no key"]
 
 
 class Defect(BaseModel):
@@ -37,14 +37,26 @@ def check(
     path: str | Path, *, key: str | Path | None = None, count_from: int | None = None
 ) -> Checked:
     """Read an exam to its end, and list all that is wrong with it."""
+    return inspect_exam(path, key=key, count_from=count_from)[1]
+
+
+def inspect_exam(
+    path: str | Path, *, key: str | Path | None, count_from: int | None
+) -> tuple[Exam, Checked]:
+    """What can be read of an exam, and what is wrong with it."""
     faults: list[PotardError] = []
     exam = read_exam(path, key=key, count_from=count_from, on_fault=faults.append)
     defects = [Defect(kind="unreadable", questions=[], message=str(fault)) for fault in faults]
+    # A key that could not be read is already a defect.
+    is_keyed = 2 * len(exam.keys) > len(exam.questions) and not faults
     for question in exam.questions:
-        for kind, message in _within(question, exam.keys.get(question.id, frozenset())):
+        found = list(_within(question, exam.keys.get(question.id, frozenset())))
+        if is_keyed and question.id not in exam.keys:
+            found.append(("no key", "no option is right, where the other questions have a key"))
+        for kind, message in found:
             text = f"Question {question.id}: {message}."
             defects.append(Defect(kind=kind, questions=[question.id], message=text))
-    return Checked(
+    return exam, Checked(
         questions=len(exam.questions),
         defects=[*defects, *_between(exam)],
         unkeyed=[question.id for question in exam.questions if question.id not in exam.keys],
@@ -77,7 +89,8 @@ def _between(exam: Exam) -> Iterator[Defect]:
         if not question.picture:  # The same words may go with another picture.
             alike[case_identity(question)].append(question)
     for questions in (questions for questions in alike.values() if questions[1:]):
-        ids, keyed = [q.id for q in questions], [q for q in questions if q.id in exam.keys]
+        ids = [q.id for q in questions]
+        keyed = [q for q in questions if q.id in exam.keys]
         message = f"Questions {', '.join(ids)} are the same"
         if len({frozenset(bare(q.options[k]) for k in exam.keys[q.id]) for q in keyed}) > 1:
             keys = "; ".join(letters(exam.keys[question.id]) for question in keyed)

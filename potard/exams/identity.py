@@ -1,9 +1,9 @@
 """When two questions are the same."""
 
-import hashlib
 import re
 
 from potard.exams.question import Question
+from potard.hashing import fingerprint
 from potard.text import fold
 
 REWRITE_OF = "rewrite-of-"
@@ -31,4 +31,4 @@ def bare(text: str) -> str:
 
 
 def _digest(*texts: str) -> str:
-    return hashlib.sha256(repr([*map(bare, texts)]).encode()).hexdigest()[:32]
+    return fingerprint(repr([*map(bare, texts)]), 32)

@@ -33,7 +33,8 @@ def read_open_questions(path: Path, key: Path | None = None) -> list[OpenQuestio
     for number, (place, record) in enumerate(records, 1):
         fields = named(record, _FIELDS)
         try:
-            text, answers = _english(fields["question"]), _answers(fields["answers"])
+            text = _english(fields["question"])
+            answers = _answers(fields["answers"])
         except (LookupError, TypeError, AttributeError):
             raise PotardError(f'{place}: expected a "question" and its "answers".') from None
         questions.append(
@@ -74,7 +75,8 @@ def _ck25(path: Path, key: Path | None) -> Iterator[tuple[str, Any]]:
     if not (key := key or next(path.parent.glob("*true_result_set.json"), None)):
         raise PotardError(f"{path} has no answers. Name their file with --key.")
     try:
-        content, results = yaml.safe_load(read_text(path)), json.loads(read_text(key))
+        content = yaml.safe_load(read_text(path))
+        results = json.loads(read_text(key))
         for question in content["questions"]:
             found = results.get(f"{content['dataset']['prefix']}:{question['id']}-en")
             if found is not None:

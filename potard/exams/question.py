@@ -1,7 +1,7 @@
 """A question, and the exam that holds its key."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -78,6 +78,17 @@ class Question(BaseModel):
         return dict(sorted(lettered.items()))
 
 
+class Keyed(BaseModel):
+    """A question with its key, apart from any exam."""
+
+    question: Question
+    key: list[str]
+
+    @property
+    def labels(self) -> Labels:
+        return frozenset(self.key)
+
+
 @dataclass(frozen=True)
 class Skipped:
     """An item of a file that is not a multiple-choice question."""
@@ -104,6 +115,17 @@ class Exam:
     path: Path | None = field(default=None, compare=False)
     """The file of which this is the whole content, if any."""
     skipped: tuple[Skipped, ...] = field(default=(), compare=False)
+
+    @classmethod
+    def of(cls, name: str, items: Sequence[Keyed]) -> Self:
+        """The questions are numbered afresh, since they may come from several exams."""
+        numbered = {str(number): item for number, item in enumerate(items, 1)}
+        questions = (item.question.model_copy(update={"id": n}) for n, item in numbered.items())
+        return cls(name, tuple(questions), {n: item.labels for n, item in numbered.items()})
+
+    def keyed(self) -> list[Keyed]:
+        questions = (question for question in self.questions if question.id in self.keys)
+        return [Keyed(question=q, key=sorted(self.keys[q.id])) for q in questions]
 
     def only(self, questions: Iterable[Question]) -> "Exam":
         kept = tuple(questions)

@@ -67,7 +67,8 @@ class Figure(NamedTuple):
     def of(cls, statistic: Callable[..., float], *columns: ArrayLike) -> Self:
         """For a percentage that is no mean. The columns are resampled together."""
         arrays = [np.asarray(column) for column in columns]
-        size, random = len(arrays[0]), np.random.default_rng(0)
+        size = len(arrays[0])
+        random = np.random.default_rng(0)
         draws = (random.integers(size, size=size) for _ in range(_RESAMPLES // 10))
         values = [statistic(*(array[rows] for array in arrays)) for rows in draws]
         low, high = np.percentile(values, [2.5, 97.5]).round(2).tolist()

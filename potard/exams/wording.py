@@ -89,6 +89,10 @@ _ANCHOR = re.compile(
     rf"|(?:bonnes?|mauvaises?) {_ITEM}|{_ITEM} suivantes|l'intrus)\b"
     rf"|\b{_EXCEPT}\s*(?:[.:,;?…]|$)|^l[ae]s?quel(?:le)?s?\s*[?.:]"
 )
+_ASIDE = re.compile(
+    r"(?i)\((?:une?|1|plusieurs|one|only|select|choose) [^()]{0,30}"
+    r"\b(?:r[ée]ponse|answer|apply)[^()]{0,20}\)"
+)
 _OPENS_WHAT_FOLLOWS = re.compile(r"(?:\b(?:l[ae]s?|une?|des?|the|qui) |\b[ld]')$")
 
 _DRAWN = r"(?:figure|schema|photo(?:graphie)?|image|graphique|courbe|cliche|dessin|trace)s?"
@@ -134,7 +138,7 @@ def negative_cue(stem: str) -> str | None:
 
 def topic(stem: str) -> str:
     """The stem without its instructions and its negation: what a true option is true of."""
-    text = _without_hedges(stem)
+    text = _without_hedges(_ASIDE.sub("", stem))
     folded = _fold_in_place(text)
     cuts = []
     for run in _RUN.finditer(folded):

@@ -1,6 +1,5 @@
 """Prompt templates: one TOML file per job, which a file in the user's folder replaces."""
 
-import hashlib
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from potard.documents.plain import read_text
 from potard.errors import PotardError, problems
+from potard.hashing import fingerprint
 
 Prompt = tuple[str, ...]
 """A conversation's turns: the user's, the model's, and so on, ending with the user's."""
@@ -97,4 +97,4 @@ class Prompts:
 
     def revision_of(self, subfolder: str) -> str:
         paths = (path for job, path in self._paths.items() if job.rpartition("/")[0] == subfolder)
-        return hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()[:12]
+        return fingerprint(b"".join(map(Path.read_bytes, paths)), 12)

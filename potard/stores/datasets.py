@@ -1,6 +1,5 @@
 """Public data sets that Potard can download."""
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import httpx
 from potard import web
 from potard.errors import PotardError, cause
 from potard.files import write_atomically
+from potard.hashing import fingerprint
 
 _LARGEST = 100_000_000
 _RETRIES = 3
@@ -43,12 +43,12 @@ def fetch(data_set: DataSet, folder: Path, *names: str) -> list[Path]:
         expected = data_set.sha256[path.name]
         if not path.exists():
             content = _download(f"{data_set.url}/{path.name}")
-            if hashlib.sha256(content).hexdigest() != expected:
+            if fingerprint(content) != expected:
                 raise PotardError(
                     f"The download of {path.name} is not the published file. Try again."
                 )
             write_atomically(path, content)
-        elif hashlib.sha256(path.read_bytes()).hexdigest() != expected:
+        elif fingerprint(path.read_bytes()) != expected:
             raise PotardError(f"{path} exists and is not the published file. Move it away first.")
     return paths
 

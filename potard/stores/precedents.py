@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from potard.errors import PotardError
 from potard.exams.identity import bare, case_identity
-from potard.exams.question import Exam, Labels, Question
+from potard.exams.question import Exam, Keyed
 from potard.stores.database import Database
 
 _FORMAT_VERSION = 1
@@ -20,15 +20,9 @@ CREATE TABLE IF NOT EXISTS state (one INTEGER PRIMARY KEY, name TEXT NOT NULL)
 """
 
 
-class Precedent(BaseModel):
+class Precedent(Keyed):
     paper: str
     number: int
-    question: Question
-    key: list[str]
-
-    @property
-    def labels(self) -> Labels:
-        return frozenset(self.key)
 
     @cached_property
     def name(self) -> str:

@@ -16,7 +16,7 @@ from potard.documents.plain import read_text
 from potard.errors import PotardError
 from potard.exams.formats import parse_exam
 from potard.exams.formats.structured import write_jsonl
-from potard.exams.question import Exam, Labels
+from potard.exams.question import Exam
 from potard.files import sole_writer, write_atomically
 from potard.records import Answer, Trace
 from potard.stores.versioned import parse, read_versioned
@@ -36,6 +36,8 @@ class Manifest(BaseModel):
     revisions: dict[str, str]
     """Of each model, prompt and store that the run uses."""
     notes: list[str] = []
+    code: dict[str, str] = {}
+    """Of the code that shapes its answers, where that can be told."""
 
 
 class Run:
@@ -63,11 +65,6 @@ class Run:
     def answers(self) -> dict[str, Answer]:
         """The latest answer to each question."""
         return {answer.id: answer for answer in _read_lines(Answer, self._answers)}
-
-    def choices(self) -> dict[str, Labels]:
-        """Each question's choice, in the exam's order; empty where it has no answer."""
-        made = {name: frozenset(answer.choice) for name, answer in self.answers().items()}
-        return {q.id: made.get(q.id, frozenset()) for q in self.exam().questions}
 
     def traces(self) -> dict[str, Trace]:
         """The latest trace of each question."""
@@ -121,6 +118,7 @@ class Run:
         defaults = Settings(preset="").model_dump(mode="json", include=set(new.settings))
         pairs = ((defaults | old.settings, new.settings), (old.revisions, new.revisions))
         changed = [name for a, b in pairs for name in a | b if a.get(name) != b.get(name)]
+        changed += (name for name in old.code if new.code.get(name) not in (None, old.code[name]))
         if changed:
             raise PotardError(
                 f"{self.folder} holds a run that differs in: {', '.join(dict.fromkeys(changed))}. "

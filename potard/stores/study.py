@@ -2,10 +2,8 @@
 
 from pathlib import Path
 
-from pydantic import BaseModel
-
 from potard.exams.identity import case_identity
-from potard.exams.question import Labels, Question
+from potard.exams.question import Exam, Keyed
 from potard.records import Trace
 from potard.stores.database import Database
 
@@ -18,17 +16,6 @@ CREATE VIEW IF NOT EXISTS latest AS
     SELECT max(id) AS id, name, card, points FROM attempts GROUP BY name;
 CREATE TABLE IF NOT EXISTS runs (id INTEGER PRIMARY KEY, folder TEXT UNIQUE)
 """
-
-
-class Card(BaseModel):
-    """A question to practise, with its official key."""
-
-    question: Question
-    key: Labels
-
-    @property
-    def name(self) -> str:
-        return case_identity(self.question)
 
 
 class Study:
@@ -50,21 +37,25 @@ class Study:
         ((trace,),) = self._database.rows("SELECT trace FROM asked WHERE id = ?", asked)
         return Trace.model_validate_json(trace)
 
-    def attempt(self, card: Card, points: float) -> None:
+    def attempt(self, card: Keyed, points: float) -> None:
         self._write(
             "INSERT INTO attempts (name, card, points) VALUES (?, ?, ?)",
-            card.name,
+            case_identity(card.question),
             card.model_dump_json(),
             points,
         )
 
     def points(self) -> dict[str, float]:
-        """Of the latest attempt at each card."""
+        """Of the latest attempt at each question, by its `case_identity`."""
         return dict(self._database.rows("SELECT name, points FROM latest"))
 
-    def missed(self) -> list[Card]:
+    def count_missed(self) -> int:
+        return int(self._database.rows("SELECT count(*) FROM latest WHERE points < 1")[0][0])
+
+    def missed(self) -> Exam:
+        """The questions whose latest attempt was not all right."""
         rows = self._database.rows("SELECT card FROM latest WHERE points < 1 ORDER BY id")
-        return [Card.model_validate_json(card) for (card,) in rows]
+        return Exam.of("missed", [Keyed.model_validate_json(card) for (card,) in rows])
 
     def remember(self, run: Path) -> None:
         self._write("REPLACE INTO runs (folder) VALUES (?)", str(run.resolve()))

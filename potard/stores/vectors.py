@@ -90,7 +90,8 @@ class VectorIndex:
             return True
         self._seen_state = None  # So that it is opened again.
         is_whole = all(map(self._holds, chunked(self._library.ids(first, last), _BATCH)))
-        self._library.note(verified=last * is_whole, embedded=last * is_whole)
+        saved = last if is_whole else 0
+        self._library.note(verified=saved, embedded=saved)
         return is_whole
 
     def _holds(self, rows: list[int]) -> bool:
@@ -124,7 +125,8 @@ class VectorIndex:
                 if self._client and state != self._seen_state and not self._url:
                     self._client.close()  # type: ignore[attr-defined]
                     self._client = None
-                self._client, self._seen_state = self._client or self._open(), state
+                self._client = self._client or self._open()
+                self._seen_state = state
                 if to_write:
                     self._seen_state = uuid.uuid4().hex
                     self._library.note(vectors_state=self._seen_state)
@@ -155,7 +157,7 @@ class VectorIndex:
         httpx.get(
             f"{self._url}/api/v2/heartbeat",
             timeout=_SERVER_SECONDS,
-            trust_env=not web.is_local(self._url),
+            trust_env=web.may_use_proxy(self._url),
         )
         client = chromadb.HttpClient(self._url, settings=settings)
         client._server._session.timeout = _SERVER_SECONDS  # type: ignore[attr-defined]

@@ -60,7 +60,8 @@ class Ballot:
     @cached_property
     def size_prior(self) -> Array:
         """One answer has the detected chance. The sets of several options share the rest evenly."""
-        count, one = len(self.labels), self.detected.one_answer
+        count = len(self.labels)
+        one = self.detected.one_answer
         weights = np.full(count + 1, (1 - one) / (2**count - count - 1))
         weights[:2] = 0, one / count
         weights[list(self._pointers)] = _POINTER_CHANCE
@@ -70,7 +71,8 @@ class Ballot:
     @cached_property
     def features(self) -> dict[str, Array]:
         """Each is a value per plain option, then one per size. A member's begin with its name."""
-        count, kind = len(self.labels), "single" if self.detected.type.single else "multiple"
+        count = len(self.labels)
+        kind = "single" if self.detected.type.single else "multiple"
         unit = np.eye(2 * count + 1)
         features = {f"{kind} position {n + 1}": unit[n] for n in range(min(count, _POSITIONS))}
         for size in range(count + 1):
@@ -87,7 +89,8 @@ class Ballot:
     def _votes(self, scores: Scores) -> Iterator[tuple[str, Array]]:
         if not scores.values:
             return
-        limit, count = _LARGEST_LOGIT[scores.about], len(self.labels)
+        limit = _LARGEST_LOGIT[scores.about]
+        count = len(self.labels)
         logits = {label: _logit(value, limit) for label, value in scores.values.items()}
         if scores.about == "chosen":
             by_size = [logits.get(self._pointers.get(size, ""), 0) for size in range(count + 1)]

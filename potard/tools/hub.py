@@ -1,6 +1,5 @@
 """Finding a model's files, on disk first."""
 
-import hashlib
 import json
 import logging
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import Any
 import huggingface_hub
 
 from potard.errors import PotardError, cause
+from potard.hashing import fingerprint
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ def locate(name: str) -> ModelFiles:
     """Find a model by folder or hub name. The hub is asked only if the model is not on disk."""
     folder = Path(name).expanduser()
     if folder.is_dir():
-        revision = _fingerprint(folder)
+        revision = _folder_revision(folder)
     else:
         folder = _on_disk(name) or _download(name)
         revision = folder.name
@@ -68,10 +68,10 @@ def read_json(path: Path) -> dict[str, Any]:
     return dict(json.loads(path.read_bytes())) if path.exists() else {}
 
 
-def _fingerprint(folder: Path) -> str:
+def _folder_revision(folder: Path) -> str:
     stats = {path: path.stat() for path in sorted(folder.resolve().rglob("*")) if path.is_file()}
     listing = [(str(path), stat.st_size, stat.st_mtime_ns) for path, stat in stats.items()]
-    return hashlib.sha256(repr(listing).encode()).hexdigest()[:40]
+    return fingerprint(repr(listing), 40)
 
 
 def _on_disk(name: str) -> Path | None:

@@ -37,10 +37,12 @@ def pair_readings(sentence: str, mentions: Sequence[Span]) -> list[Reading]:
         name = _name(sentence, mentions[subject])
         for number, (start, end) in enumerate(mentions):
             text += sentence[cursor:start]
-            marks += [len(text)] * (number > subject)
+            if number > subject:
+                marks.append(len(text))
             is_same = _name(sentence, (start, end)) == name
             text += "$ aspirin $" if number == subject else "aspirin" if is_same else "drug"
-            text += " " * sentence[end : end + 1].isalnum()
+            if sentence[end : end + 1].isalnum():
+                text += " "
             cursor = max(cursor, end)
         readings.append(Reading(text + sentence[cursor:], marks=tuple(marks)))
     return readings
@@ -76,7 +78,8 @@ def listed(names: Iterable[str]) -> Finder:
     longest = max(map(len, known), default=0)
 
     def find(sentence: str) -> Iterator[Span]:
-        spans, start = word_spans(sentence), 0
+        spans = word_spans(sentence)
+        start = 0
         words = [_name(sentence, span) for span in spans]
         while start < len(words):
             sizes = range(min(longest, len(words) - start), 0, -1)
@@ -90,24 +93,28 @@ def listed(names: Iterable[str]) -> Finder:
 def interactions_in(path: Path, find: Finder, classifier: Classifier) -> Iterator[Interaction]:
     placed = ((text, s.page) for s in read_sections(path) for text in split_sentences(s.text))
     for chunk in chunked(placed, _CHUNK):
-        for (sentence, page), mentions in zip(
-            chunk, find([text for text, _ in chunk]), strict=True
-        ):
-            for subject, row in enumerate(classifier.label(pair_readings(sentence, mentions))):
-                for other, chances in zip(mentions[subject + 1 :], row, strict=True):
-                    first, second = (
-                        " ".join(sentence[slice(*s)].split()) for s in (mentions[subject], other)
-                    )
-                    if (kind := likeliest(chances)) != NONE and fold(first) != fold(second):
-                        yield Interaction(
-                            first=first,
-                            kind=kind,
-                            second=second,
-                            chance=round(chances[kind], 3),
-                            sentence=sentence,
-                            file=str(path.resolve()),
-                            page=page,
-                        )
+        sentences = [text for text, _ in chunk]
+        for (sentence, page), mentions in zip(chunk, find(sentences), strict=True):
+            for first, kind, second, chance in _stated(sentence, mentions, classifier):
+                yield Interaction(
+                    first=first,
+                    kind=kind,
+                    second=second,
+                    chance=round(chance, 3),
+                    sentence=sentence,
+                    file=str(path.resolve()),
+                    page=page,
+                )
+
+
+def _stated(
+    sentence: str, mentions: Sequence[Span], classifier: Classifier
+) -> Iterator[tuple[str, str, str, float]]:
+    names = [" ".join(sentence[start:end].split()) for start, end in mentions]
+    for subject, row in enumerate(classifier.label(pair_readings(sentence, mentions))):
+        for other, chances in zip(names[subject + 1 :], row, strict=True):
+            if (kind := likeliest(chances)) != NONE and fold(names[subject]) != fold(other):
+                yield names[subject], kind, other, chances[kind]
 
 
 def _name(sentence: str, span: Span) -> str:

@@ -10,7 +10,8 @@ from potard.tools.answer_count import chance_of_one
 
 def detect(question: Question, chance: float | None = None) -> Detection:
     """The file decides, then explicit wording, then a classifier's `chance` of one answer."""
-    claims, french = Claims.of(question), wording.is_french(question)
+    claims = Claims.of(question)
+    french = wording.is_french(question)
     chance = chance_of_one(question) if chance is None else chance
     stated = wording.stated_count(claims.stem)
     if question.single is not None:
@@ -19,11 +20,13 @@ def detect(question: Question, chance: float | None = None) -> Detection:
     elif claims.combinations:
         single, reason = True, "the options combine numbered statements"
     elif stated:
-        single, reason = stated[0] is Count.ONE, f'the stem says "{stated[1]}"'
+        single = stated[0] is Count.ONE
+        reason = f'the stem says "{stated[1]}"'
     elif not french:
         single, reason = True, "an English question has one answer unless it says otherwise"
     else:
-        single, reason = None, f"the classifier gives one answer a {chance:.0%} chance"
+        single = None
+        reason = f"the classifier gives one answer a {chance:.0%} chance"
     if cue := wording.negative_cue(claims.stem):
         reason += f'; "{cue}" asks for what is false'
     return Detection(

@@ -44,7 +44,8 @@ def _letters(text: str) -> list[str]:
     if _LEADING.match(text):
         return _unless_judged(_LEADING.findall(text), text)
     if listed := _LIST.match(line):
-        letters, rest = re.findall(r"\b[A-Za-z]\b", listed[0]), line[listed.end() :]
+        letters = re.findall(r"\b[A-Za-z]\b", listed[0])
+        rest = line[listed.end() :]
         # "A diuretic", "I think" and "B, a diuretic" have a word that is no label.
         article = "aAIy" if len(letters) == 1 else "a"
         if listed[0][-1] in article and re.match(r" (?!(?:is|est)\b)\w", rest):

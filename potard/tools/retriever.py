@@ -1,56 +1,27 @@
 """Finding evidence in two stages: passages, then their best sentences."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from potard.config import RetrievalSettings
-from potard.records import Dropped, Evidence, Retrieval
-from potard.stores.library import Library, Passage
+from potard.records import Dropped, Retrieval
+from potard.stores.library import Library
 from potard.stores.vectors import VectorIndex, Vectors
 from potard.terms import terms
 from potard.tools.embedding.embedder import Embedder
 from potard.tools.embedding.static import StaticEmbedder
-from potard.tools.sentences import split_sentences
+from potard.tools.pool import Sentence, off_topic, sentences_of
 
 # Results are cached: raise this when a change here, or in what it calls, alters them.
-VERSION = 1
+VERSION = 2
 _DROPPED_SHOWN = 3
 # A long sentence holds more of any query's terms by chance, and costs every model more.
 _USUAL_CHARACTERS = 80
 _LENGTH_PENALTY = 0.15
-
-
-@dataclass(frozen=True)
-class _Sentence:
-    text: str
-    row: int
-    passage: Passage
-    title_terms: frozenset[str]
-
-    @cached_property
-    def terms(self) -> Counter[str]:
-        return Counter(terms(self.text))
-
-    def coverage(self, rarities: dict[str, float]) -> float:
-        """The share of a query's terms, weighted by rarity, that it or (for less) its title has."""
-        own = sum(rarities[term] for term in rarities.keys() & self.terms.keys())
-        titled = sum(rarities[t] for t in rarities.keys() & self.title_terms if t not in self.terms)
-        return round((own + 0.7 * titled) / (sum(rarities.values()) or 1), 6)
-
-    def as_evidence(self, relevance: float) -> Evidence:
-        return Evidence(
-            text=self.text,
-            file=self.passage.file,
-            page=self.passage.page,
-            title=self.passage.title,
-            passage=self.row,
-            relevance=round(relevance, 3),
-        )
+_OFF_TOPIC_PENALTY = 0.6
 
 
 @dataclass(frozen=True)
@@ -61,19 +32,25 @@ class Retriever:
     static: StaticEmbedder | None
     settings: RetrievalSettings
 
-    def search(self, queries: Sequence[str], floor: float) -> list[Retrieval]:
-        """Evidence for each of a question's queries, which share one pool of sentences."""
+    def search(self, topic: str, claims: Sequence[str], floor: float) -> list[Retrieval]:
+        """Evidence for each claim about a topic. The claims share one pool of sentences."""
+        # One query per claim: a single query tends to return passages about only one of them.
+        queries = [f"{topic} {claim}".strip() for claim in claims]
         meanings = self.embedder.embed_queries(queries)
         coarse = self.static.embed(queries) if self.static else meanings
         rarities = [self.library.rarities(terms(query)) for query in queries]
-        sentences = self._sentences(self._first_stage(coarse, rarities))
+        sentences = sentences_of(self.library.passages(self._first_stage(coarse, rarities)))
         if not sentences:
             return [Retrieval(query=query) for query in queries]
         coverage = np.array([[s.coverage(query) for s in sentences] for query in rarities])
+        if self.settings.lexical:
+            others = off_topic(sentences, self.library.rarities(terms(topic)))
+            coverage -= [_OFF_TOPIC_PENALTY * (sentence.row in others) for sentence in sentences]
         if self.settings.shortlist:
-            chosen = self._shortlist(sentences, coarse, coverage)
-            sentences, coverage = [sentences[n] for n in chosen], coverage[:, chosen]
-        cosines = meanings @ self.embedder.embed([sentence.text for sentence in sentences]).T
+            chosen = self._shortlist(sentences, claims, coverage)
+            sentences = [sentences[n] for n in chosen]
+            coverage = coverage[:, chosen]
+        cosines = meanings @ self.embedder.embed([s.in_context for s in sentences]).T
         relevance = (cosines + coverage) / 2 if self.settings.lexical else cosines
         return [
             self._select(query, list(zip(sentences, row.tolist(), strict=True)), floor)
@@ -89,28 +66,20 @@ class Retriever:
             ] + rankings
         return list(dict.fromkeys(row for ranking in rankings for row in ranking))
 
-    def _sentences(self, rows: list[int]) -> list[_Sentence]:
-        sentences: dict[str, _Sentence] = {}
-        for row, passage in self.library.passages(rows).items():
-            title_terms = frozenset(terms(passage.title))
-            for text in split_sentences(passage.text):
-                sentences.setdefault(text, _Sentence(text, row, passage, title_terms))
-        return list(sentences.values())
-
     def _shortlist(
-        self, sentences: list[_Sentence], queries: Vectors, coverage: Vectors
+        self, sentences: list[Sentence], claims: Sequence[str], coverage: Vectors
     ) -> list[int]:
-        """Each query's few sentences that are worth the embedder's time."""
+        """Each claim's few sentences that are worth the embedder's time."""
         texts = [sentence.text for sentence in sentences]
         excess = np.log([max(len(text) / _USUAL_CHARACTERS, 1) for text in texts])
         promise = coverage - _LENGTH_PENALTY * excess
         if self.static:
-            promise += queries @ self.static.embed(texts).T
+            promise += self.static.embed(claims) @ self.static.embed(texts).T
         best = np.argsort(-promise, kind="stable")[:, : self.settings.shortlist]
         return sorted(set(best.ravel().tolist()))
 
-    def _select(self, query: str, scored: list[tuple[_Sentence, float]], floor: float) -> Retrieval:
-        kept: list[_Sentence] = []
+    def _select(self, query: str, scored: list[tuple[Sentence, float]], floor: float) -> Retrieval:
+        kept: list[Sentence] = []
         retrieval = Retrieval(query=query)
         for sentence, relevance in sorted(scored, key=lambda pair: -pair[1]):
             if not (reason := self._objection(sentence, relevance, kept, floor)):
@@ -123,7 +92,7 @@ class Retriever:
         return retrieval
 
     def _objection(
-        self, sentence: _Sentence, relevance: float, kept: list[_Sentence], floor: float
+        self, sentence: Sentence, relevance: float, kept: list[Sentence], floor: float
     ) -> str | None:
         if relevance < floor:
             return f"under the relevance floor of {floor}"
@@ -133,7 +102,7 @@ class Retriever:
             return "a near-duplicate of better evidence"
         return None
 
-    def _likeness(self, one: _Sentence, other: _Sentence) -> float:
+    def _likeness(self, one: Sentence, other: Sentence) -> float:
         """The cosine of two sentences' TF-IDF vectors."""
         # Counting a frequent term is slow, and sentences that share few terms are not alike.
         if len(one.terms & other.terms) < len(one.terms | other.terms) / 3:

@@ -6,19 +6,23 @@ _BOUNDARY = re.compile(
     # After a full stop and before a capital, but not after an initial ("S. Typhi").
     r"(?<=[.!?…])(?<!\s[A-Z]\.)(?<!^[A-Z]\.)\s+(?=[A-ZÀ-Ý«\"(])"
     # At a line break, unless the next line only continues a wrapped one.
-    r"|\n\s*\n|\n(?![ \t]*[a-zà-ÿ(])"
+    r"|\n\s*\n|\n(?![ \t]*[a-zà-ÿµμ(])"
 )
 _BULLET = re.compile(r"\s*(?:(?:[-*•·]|#+)\s+)?")
+_ITEM = re.compile(r"\s*[-*•·]\s+\w{4}")
 # A sentence of up to 290 characters stays whole. Longer ones are cut at a clause, else at a
 # word, early enough to leave no stub.
 _CLAUSE = re.compile(r"(?s)\s*(.{1,290}$|.{80,250}[;:,.\n](?=\s)|.{1,250}(?=\s)|.{1,250})")
 
 
 def split_sentences(text: str) -> list[str]:
-    """Sentences of two words or more. A very long one is cut at a clause."""
-    pieces = (_BULLET.sub("", piece, count=1).strip() for piece in _BOUNDARY.split(text))
-    clauses = (clause.strip() for piece in pieces for clause in _CLAUSE.findall(piece))
-    return [clause for clause in clauses if len(clause.split(maxsplit=1)) > 1]
+    """Sentences of two words or more, and a list's items. A very long one is cut at a clause."""
+    sentences: list[str] = []
+    for piece in _BOUNDARY.split(text):
+        is_item = _ITEM.match(piece) is not None
+        clauses = map(str.strip, _CLAUSE.findall(_BULLET.sub("", piece, count=1).strip()))
+        sentences += (own for own in clauses if is_item or len(own.split(maxsplit=1)) > 1)
+    return sentences
 
 
 def whole_sentences(reply: str) -> str:

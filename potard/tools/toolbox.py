@@ -1,6 +1,6 @@
 """The models and stores of one set of settings, each opened when it is first needed."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from copy import copy
 from functools import wraps
 from pathlib import Path
@@ -103,12 +103,8 @@ class Toolbox:
 
     def _recorded_model(self) -> RecordedModel:
         # Nothing reliable says which weights a LangChain model stands for, so it is not cached.
-        is_cached = self.settings.cache and self.chat_model is None
-        return RecordedModel(
-            self._language_model(),
-            self.cache if is_cached else None,
-            self.settings.evidence_characters,
-        )
+        cache = self.results if self.chat_model is None else Cache()
+        return RecordedModel(self._language_model(), cache, self.settings.evidence_characters)
 
     def _language_model(self) -> LanguageModel:
         if self.chat_model is not None:
@@ -134,14 +130,19 @@ class Toolbox:
     def classifier(self, name: str) -> Classifier:
         def build() -> Classifier:
             placement = place(self.locate(name), "classifier", self.settings, self.home.cache)
-            return Classifier(placement, self.cache if self.settings.cache else None)
+            return Classifier(placement, self.results)
 
         return self.open(("classifier", self._key(name)), build)
 
     @property
     @_once
-    def cache(self) -> Cache:
+    def _cache(self) -> Cache:
         return Cache(self.home.cache / "results.sqlite")
+
+    @property
+    def results(self) -> Cache:
+        """For what follows from a user's questions, unless the settings forbid keeping it."""
+        return self._cache if self.settings.cache else Cache()
 
     @property
     @_once
@@ -165,7 +166,7 @@ class Toolbox:
     @property
     @_once
     def static_embedder(self) -> StaticEmbedder:
-        return StaticEmbedder(self.embedder, self.cache)
+        return StaticEmbedder(self.embedder, self._cache)
 
     @property
     def _index_embedder(self) -> StaticEmbedder | None:
@@ -174,7 +175,8 @@ class Toolbox:
     @property
     @_once
     def vectors(self) -> VectorIndex:
-        retrieval, files = self.settings.retrieval, self.locate(self.settings.embedder)
+        retrieval = self.settings.retrieval
+        files = self.locate(self.settings.embedder)
         maker = f"{files.name} ({files.revision[:8]}, {retrieval.index_vectors} vectors)"
         return VectorIndex(self.library, maker, retrieval.chroma)
 
@@ -186,19 +188,27 @@ class Toolbox:
             self.library, self.vectors, self.embedder, self._index_embedder, self.settings.retrieval
         )
 
-    def search(self, queries: list[str], floor: float) -> list[Retrieval]:
+    def search(self, topic: str, claims: Sequence[str], floor: float) -> list[Retrieval]:
         """The retriever's results, from the cache while the library has not changed."""
-        if not self.settings.cache:
-            return self.retriever.search(queries, floor)
         self.vectors.check()
         setup = [
             self.library.state,
             self.library.fact("embedded"),
             self.embedder_placement.revision,
         ]
-        (found,) = self.cache.through(
-            [["search", VERSION, setup, self.settings.retrieval.model_dump(), queries, floor]],
-            lambda _: [_RETRIEVALS.dump_json(self.retriever.search(queries, floor))],
+        (found,) = self.results.through(
+            [
+                [
+                    "search",
+                    VERSION,
+                    setup,
+                    self.settings.retrieval.model_dump(),
+                    topic,
+                    claims,
+                    floor,
+                ]
+            ],
+            lambda _: [_RETRIEVALS.dump_json(self.retriever.search(topic, claims, floor))],
         )
         return _RETRIEVALS.validate_json(found)
 

@@ -44,7 +44,8 @@ def fit(cases: Sequence[Case], defaults: dict[str, float], costly: Sequence[str]
 
     def loss(step: Array) -> tuple[float, Array]:
         weights = start + step / scale
-        total, gradient = 0.0, np.zeros(len(names))
+        total = 0.0
+        gradient = np.zeros(len(names))
         for batch in batches:
             logits, sizes = np.split(
                 batch.features @ weights, [batch.size_priors.shape[1] - 1], axis=1
@@ -60,25 +61,20 @@ def fit(cases: Sequence[Case], defaults: dict[str, float], costly: Sequence[str]
     ).x
     weights = dict(zip(names, (start + step / scale).round(4).tolist(), strict=True))
     complete = [ballot for ballot, _ in cases if ballot.scores.keys() >= set(costly)]
-    reach = {
-        member: round(
-            float(
-                np.percentile(
-                    [abs(b.vote(member, weights)).max() for b in complete], _REACH_PERCENTILE
-                )
-            ),
-            4,
-        )
-        for member in costly
-        if complete
-    }
+    reach = {member: _reach(member, complete, weights) for member in costly if complete}
     return Fit(weights=weights, reach=reach, questions=len(complete))
+
+
+def _reach(member: str, ballots: Sequence[Ballot], weights: dict[str, float]) -> float:
+    strongest = [abs(ballot.vote(member, weights)).max() for ballot in ballots]
+    return round(float(np.percentile(strongest, _REACH_PERCENTILE)), 4)
 
 
 def _batches(cases: Sequence[Case], names: list[str]) -> list[_Batch]:
     groups = defaultdict(list)
     for ballot, key in cases:
-        ranks, count = ballot.ranks(key), len(ballot.labels)
+        ranks = ballot.ranks(key)
+        count = len(ballot.labels)
         if np.isfinite(ballot.size_prior[len(ranks)]):  # Else the key contradicts the stem.
             absent = np.zeros(2 * count + 1)
             features = np.array([ballot.features.get(name, absent) for name in names]).T

@@ -105,19 +105,21 @@ class Learner:
                 self._progress("Calling the model", self.model_calls, budget)
             trace = voters.trace(precedent.question)
             calls = sum(len(step.calls) for step in trace.steps)
-            self.model_calls, most_calls = self.model_calls + calls, max(most_calls, calls)
+            self.model_calls = self.model_calls + calls
+            most_calls = max(most_calls, calls)
             if trace.answer.error:
                 self.errors.append(
                     f"{precedent.paper}, question {precedent.number}: {trace.answer.error}"
                 )
-                # A node that fails leaves no calls in the trace.
-                self.model_calls += is_costly * len(precedent.question.options)
+                if is_costly:  # A node that fails leaves no calls in the trace.
+                    self.model_calls += len(precedent.question.options)
             else:
                 yield number, _case(precedent, State.after(trace.question, trace.steps))
 
     def _fit(self, members: Sequence[str], cases: Iterable[Case]) -> dict[str, Report]:
         panel = self._answerer.panel
-        defaults, costly = panel.defaults(members), members[len(panel.cheap(members)) :]
+        defaults = panel.defaults(members)
+        costly = members[len(panel.cheap(members)) :]
         metric = OBJECTIVES.get(panel.tools.settings.objective, exact_match)
         by_language = defaultdict(list)
         for case in cases:
@@ -127,13 +129,10 @@ class Learner:
             if (fitted := fit(own, defaults, costly)).questions:
                 name = panel.fit_name(members, language)
                 panel.tools.precedents.save_fit(name, fitted)
+                held_out = zip(own, cross_fit(own, defaults, costly), strict=True)
                 marked = [
-                    Marked(
-                        ballot.question, ballot.detected.type, choose(ballot, held_out, metric), key
-                    )
-                    for (ballot, key), held_out in zip(
-                        own, cross_fit(own, defaults, costly), strict=True
-                    )
+                    Marked(ballot.question, ballot.detected.type, choose(ballot, fold, metric), key)
+                    for (ballot, key), fold in held_out
                     if ballot.scores.keys() >= set(members)
                 ]
                 reports[name] = report_on(marked)

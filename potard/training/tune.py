@@ -8,9 +8,9 @@ from pydantic import BaseModel
 from potard.agent.answerer import Answerer
 from potard.batch.report import Report, mark, report_on
 from potard.batch.revisions import trained_models
-from potard.batch.runner import in_this_process
+from potard.batch.runner import answer_all
 from potard.config import ENSEMBLE
-from potard.errors import PotardError, QuestionError
+from potard.errors import PotardError
 from potard.exams.identity import origin
 from potard.exams.question import Exam, QuestionType
 from potard.progress import Progress
@@ -40,22 +40,17 @@ def tune(answerer: Answerer, exam: Exam, candidates: Sequence[str], progress: Pr
     if left_out := len(exam.keys) - len(questions):
         log.info("Left out: %d questions that a candidate was trained on.", left_out)
     exam = exam.only(questions)
-    reports = {}
-    for name, variant in variants.items():
-        answers = {}
-        for done, trace in enumerate(in_this_process(variant, questions), 1):
-            if trace.answer.error:  # Counted as wrong, it would tune for whatever failed least.
-                raise QuestionError(f"{name}, question {trace.question.id}: {trace.answer.error}")
-            answers[trace.question.id] = trace.answer
-            progress(f"Trying {name}", done, len(questions))
-        reports[name] = report_on(mark(exam, answers))
+    # A failure raises: counted as wrong, it would tune for whatever failed least.
+    reports = {
+        name: report_on(mark(exam, answer_all(variant, questions, f"Trying {name}", progress)))
+        for name, variant in variants.items()
+    }
     objective = tools.settings.objective
     metric = "emr" if objective == "paper" else objective.replace("-", "_")
 
     def merit(name: str, kind: QuestionType) -> tuple[float, bool]:
-        return getattr(reports[name].by_type[kind], metric), name == tools.settings.strategy_for(
-            kind
-        )
+        is_current = name == tools.settings.strategy_for(kind)
+        return getattr(reports[name].by_type[kind], metric), is_current
 
     kinds = next(iter(reports.values())).by_type
     best = {kind: max((merit(name, kind), name) for name in reports)[1] for kind in kinds}

@@ -16,13 +16,14 @@ from potard.home import SAMPLE
 from potard.tui import jobs
 from potard.tui.jobs import Activity
 from potard.tui.keys import bind
+from potard.tui.loaded_run import LoadedRun
 from potard.tui.panes.ask import AskPane
 from potard.tui.panes.library import LibraryPane
 from potard.tui.panes.pane import Pane
 from potard.tui.panes.practice import PracticePane
 from potard.tui.panes.runs import RunsPane
 from potard.tui.panes.strategies import StrategiesPane
-from potard.tui.screens.run import LoadedRun, RunScreen
+from potard.tui.screens.run import RunScreen
 from potard.tui.screens.welcome import WelcomeScreen
 from potard.tui.widgets.status import StatusBar
 from potard.tui.workspace import Workspace
@@ -136,7 +137,8 @@ class PotardApp(App[None]):
                     for_sample(self.workspace.settings),
                     **self.workspace.extras,
                 )
-                potard, exam = own.potard(), SAMPLE / "exam.txt"
+                potard = own.potard()
+                exam = SAMPLE / "exam.txt"
                 potard.index(SAMPLE / "notes", progress=job.progress)
                 run = potard.run(exam, own.home.root / potard.run_name(exam), progress=job.progress)
                 loaded = LoadedRun.load(run)

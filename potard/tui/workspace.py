@@ -27,7 +27,7 @@ class Workspace:
         self.extras = extras
         self.settings = load_settings(home, config, flags)
         self.library = Library(home.library)
-        self.study = Study(home.root / "study.sqlite")
+        self.study = Study(home.study)
         self._lock = Lock()
         self._potard: Potard | None = None
 

@@ -1,7 +1,7 @@
 import pytest
 
 from potard import Potard
-from potard.tui.screens.run import LoadedRun
+from potard.tui.loaded_run import LoadedRun
 from tests.material import EXAM, NOTES, fixed
 
 PAPER = """

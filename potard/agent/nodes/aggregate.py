@@ -1,29 +1,22 @@
-from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
+from potard.agent.citing import best_evidence, by_option
 from potard.agent.panel import Panel
 from potard.agent.state import State
 from potard.exams.claims import Claims
 from potard.exams.question import Labels, QuestionType
 from potard.exams.scoring import OBJECTIVES
-from potard.records import Answer, Evidence, Update
-from potard.terms import terms
+from potard.records import Answer, Update
 from potard.tools.ensemble import Ballot
 from potard.tools.toolbox import Toolbox
-
-_Found = TypeVar("_Found")
 
 _LEAST_FITTED_QUESTIONS = 50
 
 
 def aggregate(panel: Panel, state: State, tools: Toolbox) -> Update:
     """Turn the strategies' scores into a choice, which is empty only if they are unreadable."""
-    claims, scores = Claims.of(state.question), state.scores.values()
-    best = {
-        label: _most_telling(found.kept, claims.texts[label])
-        for label, found in state.retrievals.items()
-        if found.kept
-    }
+    claims = Claims.of(state.question)
+    scores = state.scores.values()
     # Members with no opinion do not make up for one whose reply was unreadable.
     opinions = [set(votes.values.values()) for votes in scores]
     is_readable = all(opinions) or any(len(opinion) > 1 for opinion in opinions)
@@ -32,19 +25,20 @@ def aggregate(panel: Panel, state: State, tools: Toolbox) -> Update:
         status="ok" if is_readable else "unreadable",
         type=state.detected.type,
         strategy=tools.settings.strategy_for(state.detected.type),
-        evidence=_by_option(best, claims),
-        precedents=_by_option(
+        evidence=best_evidence(state),
+        precedents=by_option(
             {k: c for votes in scores for k, c in votes.citations.items()}, claims
         ),
         left_out=any(votes.left_out for votes in scores),
         seconds=round(sum(step.seconds for step in state.steps), 3),
-        **(_decide(panel, state, has_evidence=bool(best)) if is_readable else {}),
+        **(_decide(panel, state, has_evidence=bool(state.evidence())) if is_readable else {}),
     )
     return Update(answer=answer)
 
 
 def _decide(panel: Panel, state: State, *, has_evidence: bool) -> dict[str, Any]:
-    ballot, fit = Ballot(state.question, state.detected, state.scores), panel.fit(state.detected)
+    ballot = Ballot(state.question, state.detected, state.scores)
+    fit = panel.fit(state.detected)
     distribution = ballot.distribution(fit)
     chances = ballot.probabilities(distribution)
     if metric := OBJECTIVES.get(panel.tools.settings.objective):
@@ -75,18 +69,3 @@ def _papers_rule(chances: dict[str, float], kind: QuestionType) -> Labels:
     """The likeliest option; for several answers, all those above one half."""
     above = [] if kind.single else [label for label in chances if chances[label] > 0.5]
     return frozenset(above or [max(chances, key=chances.__getitem__)])
-
-
-def _most_telling(kept: list[Evidence], claim: str) -> Evidence:
-    """The best evidence that speaks of the option itself, and not only of the topic."""
-    words = set(terms(claim))
-    return next(
-        (evidence for evidence in kept if evidence.triple or words & set(terms(evidence.text))),
-        kept[0],
-    )
-
-
-def _by_option(found: Mapping[str, _Found], claims: Claims) -> dict[str, _Found]:
-    """An option that combines statements shows what was found for the first of them."""
-    sources = claims.combinations or {k: Labels({k}) for k in claims.plain(found)}
-    return {label: found[min(own)] for label in sources if (own := found.keys() & sources[label])}

@@ -19,7 +19,8 @@ _REPLY_TOKENS = 56
 def explain(state: State, tools: Toolbox) -> Update:
     """Give each option a reason whose claims have been checked, or with no model its evidence."""
     assert state.answer is not None
-    started, claims = time.perf_counter(), Claims.of(state.question)
+    started = time.perf_counter()
+    claims = Claims.of(state.question)
     evidence = {label: state.evidence([label]) for label in claims.plain(claims.texts)}
     checked: dict[str, list[Claim]] = {}
     try:

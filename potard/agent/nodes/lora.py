@@ -1,3 +1,4 @@
+from potard.agent.node import through
 from potard.agent.nodes import binary, direct, verdict
 from potard.agent.nodes.reformulate import reformulate
 from potard.agent.state import State
@@ -13,9 +14,7 @@ def lora(state: State, tools: Toolbox) -> Scores:
     record = tools.trained["lora"]
     adapted = ADAPTABLE[str(record.variant)]
     if adapted.uses_rewrites:  # By the base model, as in training: the adapter only says yes or no.
-        state = state.model_copy(
-            update=reformulate(state, tools.with_model(record.recipe.base)).changes()
-        )
+        state = through([reformulate], state, tools.with_model(record.recipe.base))
     return adapted.score(state, tools.with_model("lora").variant(judge="model"))
 
 

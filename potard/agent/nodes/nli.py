@@ -2,6 +2,7 @@ from potard.agent.state import State
 from potard.agent.strategy import Strategy
 from potard.errors import PotardError
 from potard.records import Scores
+from potard.stores.trained import TrainedModel
 from potard.tools.classifier.reading import Reading
 from potard.tools.language.recorded import within
 from potard.tools.toolbox import Toolbox
@@ -11,7 +12,7 @@ LABELS = ("false", "true")
 
 def nli(state: State, tools: Toolbox) -> Scores:
     """Have a trained encoder judge each option as a statement about the topic."""
-    if (trained := tools.trained["nli"]).variant == "binary":
+    if not _reads_options(trained := tools.trained["nli"]):
         raise PotardError(
             'nli was trained on rewritten questions. Use --strategy binary, with judge = "nli".'
         )
@@ -30,7 +31,8 @@ def readings(state: State, tools: Toolbox, *, has_evidence: bool) -> dict[str, R
 
 def grounds(state: State, tools: Toolbox, label: str, *, has_evidence: bool) -> str:
     """The clinical case, and the option's evidence if the encoder was trained with some."""
-    found = within(state.evidence([label]), tools.settings.evidence_characters * has_evidence)
+    found = state.evidence([label]) if has_evidence else []
+    found = within(found, tools.settings.evidence_characters)
     return " ".join(filter(None, [state.question.context, *(e.text for e in found)]))
 
 
@@ -40,4 +42,8 @@ def entailed(tools: Toolbox, asked: dict[str, Reading]) -> Scores:
     return Scores(about="truth", values=values)
 
 
-strategy = Strategy(nli, uses_model=False, trained=lambda _: "nli")
+def _reads_options(trained: TrainedModel) -> bool:
+    return trained.variant != "binary"
+
+
+strategy = Strategy(nli, uses_model=False, trained=lambda _: "nli", suits=_reads_options)

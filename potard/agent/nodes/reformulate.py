@@ -36,7 +36,8 @@ def find_fault(written: str, topic: str, option: str) -> str | None:
     """Why a rewrite cannot stand for its option, if it cannot."""
     if not written.endswith("?"):
         return "it is not a question"
-    wanted, kept = set(terms(option)), set(terms(written))
+    wanted = set(terms(option))
+    kept = set(terms(written))
     numbers = {term for term in wanted if term.isdigit()}
     if len(wanted & kept) < _LEAST_KEPT * len(wanted) or not numbers <= kept:
         return "it loses the option"

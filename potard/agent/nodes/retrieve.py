@@ -8,15 +8,15 @@ def retrieve(state: State, tools: Toolbox) -> Update:
     if not tools.has_library and not tools.has_facts:
         return Update(retrievals={})
     claims, detected = state.claims, state.detected
-    # One query per option: a single query tends to return passages about only one of them.
-    queries = [f"{detected.topic} {claim}".strip() for claim in claims.values()]
-    found = [Retrieval(query=query) for query in queries]
+    texts = list(claims.values())
+    found = [Retrieval(query=text) for text in texts]
     if tools.has_library:
-        found = tools.search(queries, tools.settings.retrieval.floor_for(detected.type))
+        floor = tools.settings.retrieval.floor_for(detected.type)
+        found = tools.search(detected.topic, texts, floor)
     if tools.has_facts:
         from potard.tools.kg.facts import connecting
 
         stem = f"{detected.topic} {state.question.context or ''}"
-        facts = connecting(tools.own_kg, stem, list(claims.values()))
+        facts = connecting(tools.own_kg, stem, texts)
         found = [own.led_by(its) for own, its in zip(found, facts, strict=True)]
     return Update(retrievals=dict(zip(claims, found, strict=True)))

@@ -21,10 +21,8 @@ def _is_settled(panel: Panel, state: State, waiting: list[str]) -> bool:
     fit = panel.fit(state.detected)
     if not state.scores or not fit.reach.keys() >= set(waiting):
         return False
-    ballot, metric = (
-        Ballot(state.question, state.detected, state.scores),
-        OBJECTIVES[settings.objective],
-    )
+    ballot = Ballot(state.question, state.detected, state.scores)
+    metric = OBJECTIVES[settings.objective]
     distribution = ballot.distribution(fit)
     choice = ballot.best(distribution, metric)
     reach = sum(fit.reach[name] for name in waiting)

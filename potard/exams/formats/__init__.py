@@ -37,7 +37,7 @@ def read_exam(
     if skipped and on_fault is refuse:
         log.warning(_left_out(skipped))
     if 0 < len(exam.keys) < len(exam.questions) and on_fault is refuse:
-        log.info("%s: %d questions have no key.", path.name, len(exam.questions) - len(exam.keys))
+        log.info("%s: questions with no key: %d.", path.name, len(exam.questions) - len(exam.keys))
     return replace(exam, path=path.resolve())
 
 

@@ -40,7 +40,8 @@ def recognises(text: str, lettered_runs: int) -> bool:
 
 def entries(text: str, source: str) -> Iterator[Item]:
     for draft in _drafts(text):
-        place, stem = f"{source}, line {draft.line}", _text(draft.stem)
+        place = f"{source}, line {draft.line}"
+        stem = _text(draft.stem)
         if draft.is_open or not draft.options:
             yield Skipped.of(place, "open question", stem)
             continue

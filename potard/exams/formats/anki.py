@@ -23,7 +23,8 @@ COLLECTIONS = ("collection.anki21b", "collection.anki21", "collection.anki2")
 
 def entries(path: Path) -> Iterator[Item]:
     for number, (names, fields) in enumerate(_notes(path), 1):
-        place, columns = f"{path}, note {number}", columns_of(tuple(names))
+        place = f"{path}, note {number}"
+        columns = columns_of(tuple(names))
         item = columns.item(place, [html_text(field) for field in fields])
         if isinstance(item, Entry) and "listed" in columns.roles and "key" not in columns.roles:
             # Such note types hold the right choice first, and shuffle when they show the card.
@@ -71,7 +72,8 @@ def write_anki(exam: Exam, evidence: Mapping[str, Mapping[str, str]]) -> Iterato
     yield "#columns:" + write_row(["Front", "Back", "Tags", *header], "\t")
     for question, row in zip(exam.questions, rows, strict=True):
         options = {k: f"{k.upper()}. {text}" for k, text in question.options.items()}
-        key, found = exam.keys.get(question.id, frozenset()), evidence.get(question.id, {})
+        key = exam.keys.get(question.id, frozenset())
+        found = evidence.get(question.id, {})
         front = [
             _html(question.context or ""),
             _html(question.stem, "h4"),

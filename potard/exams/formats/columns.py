@@ -66,7 +66,8 @@ class Columns:
             return row[position] if position < len(row) and row[position] != "" else None
 
         values = {role: at(position) for role, position in self.roles.items()}
-        key, single = values.get("key"), values.get("single")
+        key = values.get("key")
+        single = values.get("single")
         fields = {name: values.get(name) for name in ("id", "stem", "context")}
         fields["single"] = self.single if single is None else is_ticked(single)
         fields["picture"] = is_ticked(values.get("picture")) is not False

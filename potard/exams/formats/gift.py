@@ -46,7 +46,8 @@ def _blocks(text: str) -> Iterator[tuple[int, list[str]]]:
             yield start, lines
             lines, is_open, has_text = [], False, False
         if line and not line.startswith("//"):
-            start, has_text = start if has_text else number, True
+            start = start if has_text else number
+            has_text = True
             if braces := re.findall(r"[{}]", _masked(line)):
                 is_open = braces[-1] == "{"
         lines += [line] if line else []
@@ -61,7 +62,8 @@ def _masked(text: str) -> str:
 def _item(place: str, body: str) -> Item:
     name = None
     if title := re.match(r"::(.*?)::", _masked(body), re.DOTALL):
-        name, body = _unescape(body[2 : title.end(1)]).strip(), body[title.end() :]
+        name = _unescape(body[2 : title.end(1)]).strip()
+        body = body[title.end() :]
     mask = _masked(body)
     start = mask.find("{")
     end = mask.find("}", start)
@@ -103,7 +105,8 @@ def _other_kind(answers: str, rest: str) -> str | None:
 
 def _text(written: str, markup: str) -> str:
     if own := _FORMAT.match(written):
-        markup, written = own[1], written[own.end() :]
+        markup = own[1]
+        written = written[own.end() :]
     return field_text(_unescape(written), markup)
 
 

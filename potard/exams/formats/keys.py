@@ -28,7 +28,8 @@ def _labels(text: str) -> Labels:
 
 
 def _by_numbers(first: int, written: object, question: Question) -> Labels | None:
-    text, labels = re.sub(r"\.0$", "", _joined(written).strip()), list(question.options)
+    text = re.sub(r"\.0$", "", _joined(written).strip())
+    labels = list(question.options)
     if re.search(r"^-|[^\W0-9]", re.sub(r"\b(?:et|and)\b", "", text)):
         return None
     numbers = re.findall(r"\d{1,2}" if first + len(labels) > 10 else r"\d", text)

@@ -16,7 +16,8 @@ _MULTIPLE_CHOICE = {"multichoice", "truefalse", "multichoiceset", "oumultirespon
 def entries(text: str, source: str) -> Iterator[Item]:
     blank_lines = text[: text.index("<")].count("\n")
     for element in xml.records(sliced(text.lstrip(), xml.CHUNK), "quiz", source):
-        kind, place = element.get("type"), f"{source}, line {blank_lines + element.sourceline}"
+        kind = element.get("type")
+        place = f"{source}, line {blank_lines + element.sourceline}"
         if element.tag != "question" or kind == "category":
             continue
         name = _text(element.find("name"), "plain")

@@ -3,7 +3,6 @@
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from potard.documents.blocks import Block, no_text, shown
@@ -80,16 +79,16 @@ def _container(path: Path, content: bytes) -> str | None:
 def _text(path: Path, content: bytes, container: str | None) -> str:
     match container:
         case "pdf":
-            from potard.documents.pdf import pdf_blocks
+            from potard.documents.pdf.process import pdf_pages
 
-            if not (text := _as_paper(pdf_blocks(path))).strip():
+            pages = ("\n".join(line.text for line in page) for page in pdf_pages(path))
+            if not (text := "\f".join([*pages, ""])).strip():
                 raise no_text(path)
             return text
         case "word":
             from potard.documents.word import word_blocks
 
-            # Its headers and footers are not among its paragraphs, so its pages do not matter.
-            return _as_paper(replace(block, page=None) for block in word_blocks(path))
+            return _as_paper(word_blocks(path))
         case "workbook":
             from potard.documents.sheets import read_sheets
 
@@ -100,14 +99,13 @@ def _text(path: Path, content: bytes, container: str | None) -> str:
 
 
 def _as_paper(blocks: Iterable[Block]) -> str:
-    """In Markdown's marks, with a form feed after each page."""
+    """In Markdown's marks. Blocks hold no headers or footers, so their pages do not matter."""
     lines = []
     for block in blocks:
         text = shown(block.text)
         is_bold = block.strong and "\t" not in text[4:]
         lines.append(f"# {text}" if block.level else f"**{text}**" if is_bold else text)
-        lines[-1] += "\f" if block.page else "\n"
-    return "".join(lines)
+    return "\n".join(lines)
 
 
 def _workbook_items(path: Path) -> Iterator[Item]:

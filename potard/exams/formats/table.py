@@ -50,7 +50,8 @@ def _header(rows: Sequence[Row]) -> int | None:
 
 
 def _named_entries(rows: Sequence[Row], place: str) -> Iterator[Item]:
-    header, body = rows[0][1], [row for row in rows if row[1] != rows[0][1]]
+    header = rows[0][1]
+    body = [row for row in rows if row[1] != rows[0][1]]
     columns = columns_of(tuple(header[:MAX_COLUMNS]))
     stem = columns.roles["stem"]
     if all("".join(cells[stem : stem + 1]).isdigit() for _, cells in body):  # It numbers them.

@@ -55,14 +55,15 @@ class Names:
 
     def search(self, text: str, limit: int) -> list[Name]:
         """Up to `limit` entities with this very name, then as many with a name like it."""
-        key, stems = " ".join(words(text)), terms(text)
+        key = " ".join(words(text))
+        stems = terms(text)
         # An adjective is often a name and an ending: "Russian", "Egyptian".
         cuts = (
             range(1, min(_LONGEST_ENDING, len(key) - _SHORTEST_ROOT) + 1) if " " not in key else ()
         )
         rows = self._named(key, limit)
         if 0 < len(stems) <= _MOST_PARTIAL_TERMS:
-            match = f'"{" ".join(stems)}"' + " *" * (len(stems[-1]) > _SHORTEST_ROOT)
+            match = f'"{" ".join(stems)}"' + (" *" if len(stems[-1]) > _SHORTEST_ROOT else "")
             query = "SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid LIMIT ?"
             rows += self._database.rows(f"{_FIELDS} WHERE id IN ({query})", match, limit)
         rows += (row for cut in cuts for row in self._named(key[:-cut], 1))

@@ -49,7 +49,8 @@ DESCRIPTIONS = (_term("schema:description"), _term("rdfs:comment"))
 TYPE = _term("rdf:type")
 TYPES = (TYPE, _term("wdt:P31"))
 PARTS = (_term("rdf:subject"), _term("rdf:predicate"), _term("rdf:object"))
-SENTENCE, PAGE = minted("of", "sentence"), minted("of", "page")
+SENTENCE = minted("of", "sentence")
+PAGE = minted("of", "page")
 
 _BOOKKEEPING = {*LABELS, ALIAS, *DESCRIPTIONS, *PARTS, SENTENCE, PAGE}
 

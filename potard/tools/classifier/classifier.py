@@ -24,7 +24,7 @@ _Label = TypeVar("_Label")
 
 
 class Classifier:
-    def __init__(self, placement: Placement, cache: Cache | None) -> None:
+    def __init__(self, placement: Placement, cache: Cache) -> None:
         self.placement = placement
         self._cache = cache
         self.labels = placement.files.labels
@@ -43,7 +43,7 @@ class Classifier:
             return [json.dumps(result).encode() for result in results]
 
         keys = [("label", self.placement.revision, astuple(reading)) for reading in readings]
-        stored = self._cache.through(keys, compute) if self._cache else compute([*range(len(keys))])
+        stored = self._cache.through(keys, compute)
         results = [json.loads(result) for result in stored]
         record(
             ModelCall(
@@ -59,7 +59,8 @@ class Classifier:
 
     def _compute(self, readings: list[Reading]) -> list[tuple[int, list[Chances]]]:
         tokenizer, run = self._model
-        encoded, results = encode(tokenizer, readings), {}
+        encoded = encode(tokenizer, readings)
+        results = {}
         for batch in batches([len(row.tokens) for row in encoded]):
             tokens, mask = pad([encoded[n].tokens for n in batch])
             _, logits = run(tokens, mask, pad([encoded[n].segments for n in batch])[0])

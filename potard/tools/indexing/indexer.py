@@ -16,7 +16,13 @@ from potard.progress import Progress, silent
 from potard.stores.library import Library
 from potard.stores.vectors import VectorIndex, Vectors
 from potard.tools.indexing import loaders
-from potard.tools.indexing.readers import DUMP, documents_in, kind_of, read_sections
+from potard.tools.indexing.readers import (
+    DUMP,
+    READER_VERSIONS,
+    documents_in,
+    kind_of,
+    read_sections,
+)
 
 if TYPE_CHECKING:
     from langchain_core.document_loaders import BaseLoader
@@ -64,7 +70,9 @@ class Indexer:
             unknown = [str(root) for root in roots if not (root.exists() or _within(gone, [root]))]
             if unknown:
                 raise PotardError(f"No such file or folder: {', '.join(unknown)}")
-            self.vectors.clear() if rebuild else self.vectors.check()
+            if rebuild:
+                self.vectors.clear()
+            self.vectors.check()
             self._remove(_within(gone, roots), report)
             if elsewhere := sorted(set(gone).difference(report.removed)):
                 # They may be on a drive that is only unplugged.
@@ -115,7 +123,7 @@ class Indexer:
         """A dump's categories are kept after its hash, and new ones add to them."""
         _, *earlier = known.get(str(path), "").split("\n")
         wanted = sorted({*earlier, *categories}) if kind_of(path) == DUMP else []
-        digest = "\n".join([_hash(path), *wanted])
+        digest = "\n".join([_hash(path) + READER_VERSIONS.get(kind_of(path), ""), *wanted])
         self._put(str(path), digest, partial(read_sections, path, wanted, progress), known, report)
 
     def _load(self, loader: "BaseLoader", known: dict[str, str], report: IndexReport) -> None:

@@ -1,6 +1,5 @@
 """LangChain's document loaders as sources for the library."""
 
-import hashlib
 import warnings
 from collections import defaultdict
 from difflib import get_close_matches
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from potard.documents.blocks import Section
 from potard.errors import PotardError, needs_extra
+from potard.hashing import fingerprint
 from potard.tools.indexing.readers import page_number
 
 if TYPE_CHECKING:
@@ -33,12 +33,14 @@ def community_loader(name: str, source: str) -> "BaseLoader":
 
 def load(loader: "BaseLoader") -> dict[str, list[Section]]:
     """A loader's documents, by the file or address that each came from."""
-    name, by_source = type(loader).__name__, defaultdict(list)
+    name = type(loader).__name__
+    by_source = defaultdict(list)
     try:
         for document in loader.lazy_load():
             facts = document.metadata
             # LangChain's loaders count pages from 0 under one name, and from 1 under the other.
-            rank, page = page_number(facts.get("page")), page_number(facts.get("page_number"))
+            rank = page_number(facts.get("page"))
+            page = page_number(facts.get("page_number"))
             section = Section(
                 page if rank is None else rank + 1,
                 str(facts.get("title") or ""),
@@ -55,7 +57,7 @@ def load(loader: "BaseLoader") -> dict[str, list[Section]]:
 
 
 def digest(sections: list[Section]) -> str:
-    return hashlib.sha256(ascii(sections).encode()).hexdigest()
+    return fingerprint(ascii(sections))
 
 
 def _resolved(source: str) -> str:

@@ -9,13 +9,15 @@ from more_itertools import constrained_batches
 from potard.documents.blocks import Section, sections
 from potard.documents.markdown import markdown_blocks
 from potard.documents.packed import unpacked_name
-from potard.documents.pdf import pdf_blocks
+from potard.documents.pdf.layout import pdf_blocks
 from potard.documents.plain import read_lines, read_text
 from potard.errors import PotardError
 from potard.progress import Progress, silent
 
 DUMP = ".xml"
 KINDS = (".pdf", ".docx", ".pptx", ".html", ".htm", ".md", ".markdown", ".txt", ".jsonl", DUMP)
+READER_VERSIONS = {".pdf": "-2"}
+"""Part of a file's digest, so that it is read again once its reader does better."""
 
 _TEXT_CHARACTERS = 200_000
 

@@ -51,7 +51,9 @@ def _decoder(source: ModelFiles, _target: Path) -> _Export:
         arrays += [np.zeros(layout.cache_shape(cached), np.float32) for _ in range(layout.tensors)]
         return [torch.from_numpy(array) for array in arrays]
 
-    new, total, past = Dim("new"), Dim("total"), Dim("past")
+    new = Dim("new")
+    total = Dim("total")
+    past = Dim("past")
     masks = {1: new, 2: total}
     return _Export(
         DecoderStep(load_causal_model(source, "auto", attention="eager")),
@@ -75,7 +77,8 @@ def _over_rows(model: Any, target: Path, *, segments: bool = False) -> _Export:
     model.tokenizer.save(str(target / "tokenizer.json"))
     rows = [encoding.ids for encoding in model.tokenizer.encode_batch(_SAMPLE.splitlines())]
     sample = [torch.from_numpy(array) for array in pad(rows)]
-    sample += [torch.zeros_like(sample[0])] * segments
+    if segments:
+        sample.append(torch.zeros_like(sample[0]))
     return _Export(model, sample, sample, ({0: Dim.DYNAMIC, 1: Dim.DYNAMIC},) * len(sample))
 
 

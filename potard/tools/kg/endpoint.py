@@ -31,7 +31,7 @@ class Endpoint(Source):
         self._client = httpx.Client(
             headers={"User-Agent": web.user_agent()},
             timeout=settings.timeout,
-            trust_env=not web.is_local(url),
+            trust_env=web.may_use_proxy(url),
         )
 
     def select(self, query: str) -> list[Row]:

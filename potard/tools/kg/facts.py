@@ -1,6 +1,5 @@
 """A graph's triples as evidence, and drug interactions as triples."""
 
-import hashlib
 import zlib
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -8,6 +7,7 @@ from urllib.parse import unquote
 
 from pyoxigraph import Literal, NamedNode
 
+from potard.hashing import fingerprint
 from potard.records import Evidence, Interaction
 from potard.stores.graph import vocabulary
 from potard.stores.graph.vocabulary import PAGE, PARTS, SENTENCE, minted
@@ -30,7 +30,8 @@ _RELATIONS = {
 
 def connecting(source: Source, stem: str, claims: Sequence[str]) -> list[list[Evidence]]:
     """For each claim, the facts that join one of its entities to one of the stem's."""
-    subjects, found = _named(source, stem), []
+    subjects = _named(source, stem)
+    found = []
     for claim in claims:
         pairs = [(a, b) for a, b in product(subjects, _named(source, claim)) if a != b]
         facts = (
@@ -80,8 +81,9 @@ def interaction_triples(interactions: Sequence[Interaction]) -> Iterator[Triple]
             yield triple
             yield from zip([statement] * 3, PARTS, triple, strict=True)
             yield statement, SENTENCE, Literal(found.sentence)
-            yield from [(statement, PAGE, Literal(found.page))] if found.page else []
+            if found.page:
+                yield statement, PAGE, Literal(found.page)
 
 
 def _statement(*triple: NamedNode) -> NamedNode:
-    return minted("statement", hashlib.sha256(" ".join(map(str, triple)).encode()).hexdigest()[:32])
+    return minted("statement", fingerprint(" ".join(map(str, triple)), 32))

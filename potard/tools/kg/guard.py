@@ -66,7 +66,8 @@ class _Bounded:
 
 
 def _main(folder: str) -> int:
-    store, output = Store.read_only(folder) if folder else Store(), _Bounded()
+    store = Store.read_only(folder) if folder else Store()
+    output = _Bounded()
     with suppress(SyntaxError, OSError):
         result = store.query(sys.stdin.buffer.read().decode(), use_default_graph_as_union=True)
         if not isinstance(result, QueryTriples):

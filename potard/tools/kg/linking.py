@@ -39,7 +39,8 @@ class Link:
 
     @cached_property
     def features(self) -> dict[str, float]:
-        said, named = words(self.mention), words(self.name.text)
+        said = words(self.mention)
+        named = words(self.name.text)
         size = len("".join(terms(self.mention)))
         return {
             "exact": said == named,

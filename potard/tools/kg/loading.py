@@ -39,7 +39,8 @@ def read_triples(path: Path) -> Iterator[Triple]:
 
 
 def _rdf(path: Path, form: RdfFormat) -> Iterator[Triple]:
-    text, count = read_text(path), 0
+    text = read_text(path)
+    count = 0
     if form == RdfFormat.RDF_XML and _NESTED_ENTITY.search(text):
         raise PotardError(f"{path} defines XML entities with other entities. Save it as Turtle.")
     try:
@@ -53,7 +54,8 @@ def _rdf(path: Path, form: RdfFormat) -> Iterator[Triple]:
 
 
 def _table(path: Path) -> Iterator[Triple]:
-    text, spellings = read_text(path), dict[str, NamedNode]()
+    text = read_text(path)
+    spellings = dict[str, NamedNode]()
 
     def node(written: object) -> NamedNode:
         """A name in another case is the same name, unless it is as short as "CO" and "Co"."""

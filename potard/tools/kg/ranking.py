@@ -80,7 +80,8 @@ class Grounding:
         return wording.answer_type(self.question) == "boolean"
 
     def _described(self, found: Iterable[Path]) -> list[Candidate]:
-        paths, source = list(found), self.source
+        paths = list(found)
+        source = self.source
         hops = {hop for path in paths for hop in (*path.hops, path.tie) if hop}
         samples = source.profiles(p.sample for p in paths if isinstance(p.sample, NamedNode))
         # Looked up and embedded all at once, so that `_features` finds them ready.
@@ -104,8 +105,11 @@ class Grounding:
         ]
 
     def _features(self, path: Path, vectors: Mapping[str, Vectors]) -> Features:
-        rest, kind, first = self._rest(path), self._kind(path), path.hops[0]
-        asked, expected = set(terms(rest)), wording.expected_kind(self.question)
+        rest = self._rest(path)
+        kind = self._kind(path)
+        first = path.hops[0]
+        asked = set(terms(rest))
+        expected = wording.expected_kind(self.question)
 
         def fit(hop: Hop) -> Features:
             names = self._names(hop)

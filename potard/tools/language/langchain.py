@@ -1,10 +1,9 @@
 """Any LangChain chat model, passed in from Python."""
 
-import hashlib
-
 from langchain_core.language_models import BaseChatModel
 
 from potard.config import Settings
+from potard.hashing import fingerprint
 from potard.tools.language.remote import ALTERNATIVES, Completion, RemoteModel
 
 
@@ -15,8 +14,7 @@ class LangChainModel(RemoteModel):
         super().__init__(type(chat).__name__, settings)
         self._chat = chat
         simple = {k: v for k, v in vars(chat).items() if isinstance(v, str | float)}
-        digest = hashlib.sha256(repr(sorted(simple.items())).encode()).hexdigest()
-        self.revision = f"{self._name} {digest[:12]}"
+        self.revision = f"{self._name} {fingerprint(repr(sorted(simple.items())), 12)}"
 
     def _complete(
         self, messages: list[dict[str, str]], _max_tokens: int, /, *, scored: bool

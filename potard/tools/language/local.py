@@ -79,7 +79,8 @@ class LocalModel:
                 logits = work.logits([(*encoded[n], *replies[n]) for n in unfinished])
                 for n, token in zip(list(unfinished), choose(logits).tolist(), strict=True):
                     ended = token in self.format.ends
-                    replies[n] += [] if ended else [token]
+                    if not ended:
+                        replies[n].append(token)
                     broke = one_line and "\n" in self.format.decode(replies[n]).lstrip()
                     if ended or broke or len(replies[n]) == max_tokens:
                         unfinished.remove(n)

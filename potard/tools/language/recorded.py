@@ -56,7 +56,7 @@ def within(evidence: Iterable[Evidence], characters: int) -> list[Evidence]:
 @dataclass(frozen=True)
 class RecordedModel:
     model: LanguageModel
-    cache: Cache | None
+    cache: Cache
     evidence_characters: int
 
     def generate(
@@ -87,7 +87,7 @@ class RecordedModel:
     ) -> list[ModelCall]:
         fitted = [self.fit(request, reply_tokens) for request in requests]
         prompts = [prompt for prompt, _ in fitted]
-        calls = self._through_cache(prompts, parameters, send) if self.cache else send(prompts)
+        calls = self._through_cache(prompts, parameters, send)
         record(
             call.model_copy(update={"dropped": dropped})
             for call, (_, dropped) in zip(calls, fitted, strict=True)
@@ -113,7 +113,6 @@ class RecordedModel:
         parameters: object,
         send: Callable[[list[Prompt]], list[ModelCall]],
     ) -> list[ModelCall]:
-        assert self.cache is not None
         fresh: dict[int, ModelCall] = {}
 
         def compute(missing: list[int]) -> list[bytes]:

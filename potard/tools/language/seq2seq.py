@@ -37,7 +37,8 @@ class Seq2SeqModel:
     def generate(
         self, prompts: Sequence[Prompt], max_tokens: int, *, one_line: bool = False
     ) -> list[ModelCall]:
-        calls, trim = [], first_line if one_line else str.strip
+        calls = []
+        trim = first_line if one_line else str.strip
         for prompt in prompts:
             tokens = self._tensor(self.encode(prompt))
             (reply,) = self._model.generate(tokens, max_new_tokens=max_tokens, do_sample=False)
@@ -49,7 +50,8 @@ class Seq2SeqModel:
     def score(self, prompts: Sequence[Prompt], labels: Sequence[str]) -> list[ModelCall]:
         calls = []
         for prompt in prompts:
-            tokens, chances = self._tensor(self.encode(prompt)), {}
+            tokens = self._tensor(self.encode(prompt))
+            chances = {}
             encoded = self._model.get_encoder()(tokens)
             for label in labels:
                 reply = self._tensor(self.tokenizer(label, add_special_tokens=False).input_ids)

@@ -1,6 +1,5 @@
 """A model behind an OpenAI-compatible server: llama.cpp, Ollama, vLLM."""
 
-import hashlib
 import json
 import os
 from typing import Any
@@ -11,6 +10,7 @@ import httpx
 from potard import web
 from potard.config import Settings
 from potard.errors import PotardError, QuestionError
+from potard.hashing import fingerprint
 from potard.tools.language.remote import ALTERNATIVES, Completion, RemoteModel
 
 API_KEY_VARIABLE = "POTARD_API_KEY"
@@ -34,12 +34,12 @@ class ServerModel(RemoteModel):
             base_url=url if urlsplit(url).path else f"{url}/v1",
             headers={"Authorization": f"Bearer {self._key}"} if self._key else {},
             timeout=settings.server.timeout,
-            trust_env=not web.is_local(url),  # No proxy for this machine.
+            trust_env=web.may_use_proxy(url),
         )
         served = self._served(settings.model)
         self._model = served["id"]
         self._switches = _NO_THINKING.get(served.get("owned_by"), {})
-        self.revision = f"{url} {self._model} {_fingerprint(served)}"
+        self.revision = f"{url} {self._model} {_revision(served)}"
 
     def _served(self, wanted: str | None) -> dict[str, Any]:
         try:
@@ -53,7 +53,7 @@ class ServerModel(RemoteModel):
         if wanted is None:
             return dict(*listed.values())
         # A server may take a name that it does not list. Its answers then depend on what it has.
-        others = sorted(map(_fingerprint, listed.values()))
+        others = sorted(map(_revision, listed.values()))
         owner = next((model.get("owned_by") for model in listed.values()), None)
         return listed.get(wanted) or {"id": wanted, "owned_by": owner, "among": others}
 
@@ -70,7 +70,8 @@ class ServerModel(RemoteModel):
             body |= {"logprobs": True, "top_logprobs": ALTERNATIVES}
         reply = self._request("POST", "chat/completions", body | self._switches)
         try:
-            choice, usage = reply["choices"][0], reply.get("usage") or {}
+            choice = reply["choices"][0]
+            usage = reply.get("usage") or {}
             tokens = (choice.get("logprobs") or {}).get("content") or [{}]
             return Completion(
                 text=choice["message"].get("content") or "",
@@ -109,8 +110,8 @@ class ServerModel(RemoteModel):
         return PotardError(message) if response.status_code == 404 else QuestionError(message)
 
 
-def _fingerprint(served: dict[str, Any]) -> str:
+def _revision(served: dict[str, Any]) -> str:
     """Ollama dates a model by its last change; other servers stamp each listing anew."""
     fleeting = {"permission"} if served.get("owned_by") == _OLLAMA else {"permission", "created"}
     stable = {name: value for name, value in served.items() if name not in fleeting}
-    return hashlib.sha256(json.dumps(stable, sort_keys=True).encode()).hexdigest()[:12]
+    return fingerprint(json.dumps(stable, sort_keys=True), 12)

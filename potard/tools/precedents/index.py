@@ -1,6 +1,5 @@
 """The precedents, arranged for search."""
 
-import hashlib
 import io
 from dataclasses import dataclass
 
@@ -10,6 +9,7 @@ from potard.exams.claims import Claims
 from potard.exams.identity import origin
 from potard.exams.question import Question
 from potard.files import write_atomically
+from potard.hashing import fingerprint
 from potard.records import Citation, Detection
 from potard.stores.precedents import Precedent, Precedents
 from potard.terms import terms
@@ -20,7 +20,7 @@ from potard.tools.question_type import detect
 from potard.tools.sets import Array
 
 # Part of the saved index's name: raise it when a change here, or in what it calls, alters it.
-_VERSION = 1
+_VERSION = 2
 _SPACES = ("topics", "wholes", "statements", "options")
 _RELATED = 0.08
 _WORTH_CITING = 0.5
@@ -40,8 +40,8 @@ class PrecedentIndex:
     def __init__(self, store: Precedents, embedder: StaticEmbedder) -> None:
         self._store = store
         self._embedder = embedder
-        name = hashlib.sha256(repr((_VERSION, store.state, embedder.revision)).encode()).hexdigest()
-        path = store.folder / f"index-{name[:16]}.npz"
+        name = fingerprint(repr((_VERSION, store.state, embedder.revision)), 16)
+        path = store.folder / f"index-{name}.npz"
         if not path.exists():
             for stale in store.folder.glob("index-*.npz"):
                 stale.unlink(missing_ok=True)
@@ -50,16 +50,11 @@ class PrecedentIndex:
             write_atomically(path, content.getvalue())
         with np.load(path) as saved:
             self._table = dict(saved)
-        self._topics, self._wholes, self._statements, self._options = (
-            TermIndex(
-                {
-                    k.partition(".")[2]: v
-                    for k, v in self._table.items()
-                    if k.startswith(f"{space}.")
-                }
-            )
-            for space in _SPACES
-        )
+        self._topics, self._wholes, self._statements, self._options = map(self._space, _SPACES)
+
+    def _space(self, name: str) -> TermIndex:
+        columns = (column for column in self._table if column.startswith(f"{name}."))
+        return TermIndex({column.partition(".")[2]: self._table[column] for column in columns})
 
     def knows(self, question: Question) -> bool:
         return bool(np.any(self._table["identity"] == origin(question)))

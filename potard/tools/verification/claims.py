@@ -66,6 +66,7 @@ def atomic_claims(text: str, tools: Toolbox) -> list[str]:
 
 def is_faithful(parts: Sequence[str], sentence: str) -> bool:
     """A model's split may neither add a word, nor lose many, nor change what is negated."""
-    wanted, kept = set(terms(sentence)), set(terms(" ".join(parts)))
+    wanted = set(terms(sentence))
+    kept = set(terms(" ".join(parts)))
     is_negated_alike = any(map(negations, parts)) == bool(negations(sentence))
     return kept <= wanted and len(kept) >= _LEAST_KEPT * len(wanted) and is_negated_alike

@@ -37,7 +37,8 @@ def padding_tokenizer(job: Job) -> Any:
 def train_adapter(
     job: Job, name: str, training: Iterable[Exchange], validation: Iterable[Exchange], into: Path
 ) -> None:
-    recipe, chat = job.recipe, ChatFormat(job.base.folder)
+    recipe = job.recipe
+    chat = ChatFormat(job.base.folder)
 
     def build() -> dict[str, Any]:
         config = LoraConfig(
@@ -63,7 +64,8 @@ def reply_rows(chat: ChatFormat, exchanges: Iterable[Exchange]) -> Rows:
     """The tokens that the model is sent in use, with the loss on its reply alone."""
     rows = []
     for prompt, text in exchanges:
-        sent, reply = chat.encode(chat.render(prompt)), chat.reply(prompt, text)
+        sent = chat.encode(chat.render(prompt))
+        reply = chat.reply(prompt, text)
         rows.append({"input_ids": [*sent, *reply], "labels": [*[IGNORED] * len(sent), *reply]})
     return rows
 

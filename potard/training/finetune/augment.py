@@ -7,8 +7,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Generic
 
-from more_itertools import chunked
-
 from potard.config import Kind
 from potard.documents.packed import read_bytes
 from potard.errors import PotardError
@@ -16,6 +14,8 @@ from potard.exams.formats.structured import write_jsonl
 from potard.exams.identity import REWRITE_OF, bare
 from potard.exams.question import Exam, Question
 from potard.files import write_atomically
+from potard.progress import tracked_batches
+from potard.stores.cache import Cache
 from potard.terms import terms
 from potard.tools.classifier.classifier import Classifier
 from potard.tools.hub import locate
@@ -27,7 +27,7 @@ from potard.training.finetune.ddi_corpus import Sentence, write_corpus
 from potard.training.finetune.interactions import pair_examples, read_sentences, train_ddi
 from potard.training.finetune.job import Item, Job, Task
 from potard.training.finetune.judges import train_types, type_example
-from potard.training.finetune.questions import Keyed, read_keyed
+from potard.training.finetune.questions import KeyedItem, read_keyed
 
 VOTERS = 3
 _BATCH = 10
@@ -63,9 +63,7 @@ def _augment(job: Job, training: list[Any], validation: list[Any]) -> None:
         if bare(reply) != bare(values["text"])
     ]
     retaining = [new for item, reply in changed if (new := material.rebuild(item, reply))]
-    voters = [
-        _voter(job, material, training, validation, n) for n in range(VOTERS * bool(retaining))
-    ]
+    voters = [_voter(job, material, training, validation, n) for n in range(VOTERS) if retaining]
     kept = [item for item in retaining if 2 * _votes(job, voters, material.examples(item)) > VOTERS]
     counts: dict[str, list[Any]] = {
         "rewritten": drawn,
@@ -79,8 +77,7 @@ def _augment(job: Job, training: list[Any], validation: list[Any]) -> None:
 
 def _rewrites(job: Job, asked: Sequence[dict[str, Any]]) -> Iterator[str]:
     template = job.tools.prompts["training/augment"]
-    for done, batch in enumerate(chunked(asked, _BATCH)):
-        job.progress("Rewriting", done * _BATCH, len(asked))
+    for batch in tracked_batches(job.progress, "Rewriting", asked, _BATCH):
         requests = [Request(template, values) for values in batch]
         yield from job.tools.model.generate(requests, _REPLY_TOKENS, one_line=True)
 
@@ -93,7 +90,7 @@ def _voter(
     folder = material.train(
         replace(job, recipe=recipe), training, validation, f"voter-{number + 1}"
     )
-    return Classifier(Placement(locate(str(folder)), choose_device(settings.device)), None)
+    return Classifier(Placement(locate(str(folder)), choose_device(settings.device)), Cache())
 
 
 def _votes(job: Job, voters: Sequence[Classifier], examples: list[Example]) -> int:
@@ -131,8 +128,9 @@ def rewritten_sentence(sentence: Sentence, text: str) -> Sentence | None:
     return Sentence(sentence.group, text, sorted(spans), relations)
 
 
-def _question_values(item: Keyed) -> dict[str, Any] | None:
-    stem, topic = item.question.stem, detect(item.question).topic
+def _question_values(item: KeyedItem) -> dict[str, Any] | None:
+    stem = item.question.stem
+    topic = detect(item.question).topic
     entities = [word for word in re.findall(r"[\w-]+", topic) if _is_entity(word)]
     is_short = len(stem) <= _LONGEST_TEXT
     return (
@@ -147,7 +145,7 @@ def _is_entity(word: str) -> bool:
     return bool(terms(word)) and (len(word) > 7 or word.isupper() or any(map(str.isdigit, word)))
 
 
-def rewritten_question(item: Keyed, text: str) -> Keyed | None:
+def rewritten_question(item: KeyedItem, text: str) -> KeyedItem | None:
     entities = " ".join((_question_values(item) or {}).get("entities", ()))
     if not text or not set(terms(entities)) <= set(terms(text)):
         return None
@@ -156,10 +154,10 @@ def rewritten_question(item: Keyed, text: str) -> Keyed | None:
     )
     # Its key holds only if it still asks for the same kind of options.
     is_alike = detect(question).type.negative == detect(item.question).type.negative
-    return Keyed(question=question, key=item.key) if is_alike else None
+    return KeyedItem(question=question, key=item.key) if is_alike else None
 
 
-def _write_questions(items: list[Keyed], folder: Path) -> None:
+def _write_questions(items: list[KeyedItem], folder: Path) -> None:
     questions = {item.question.id: item.question for item in items}
     keys = {item.question.id: frozenset(item.key) for item in items}
     write_atomically(

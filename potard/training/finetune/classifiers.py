@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from more_itertools import chunked
 from transformers import AutoConfig, DataCollatorForTokenClassification
 
 from potard.errors import PotardError
+from potard.progress import tracked_batches
 from potard.tools.classifier.classifier import Chances, Classifier, likeliest
 from potard.tools.classifier.plain import architecture, has_segments
 from potard.tools.classifier.reading import Reading, encode
@@ -46,7 +46,8 @@ def train_classifier(
     """
     if not training or not validation:
         raise PotardError("There are too few usable examples to keep some for validation.")
-    base, by_token = job.base.folder, training[0].reading.marks is not None
+    base = job.base.folder
+    by_token = training[0].reading.marks is not None
     counts = Counter(label for example in training for label in example.labels)
     weights = torch.tensor(
         [(counts.total() / len(labels) / (counts[k] or 1)) ** balance for k in labels]
@@ -109,11 +110,8 @@ def _rows(base: Path, labels: Sequence[str], examples: Sequence[Example]) -> Row
 
 def chances(job: Job, classifier: Classifier, readings: Sequence[Reading]) -> list[Chances]:
     """At every mark of every reading, in one list."""
-    found: list[Chances] = []
-    for done, chunk in enumerate(chunked(readings, _CHUNK)):
-        job.progress("Labelling", done * _CHUNK, len(readings))
-        found += (at_mark for own in classifier.label(chunk) for at_mark in own)
-    return found
+    batches = tracked_batches(job.progress, "Labelling", readings, _CHUNK)
+    return [at_mark for batch in batches for own in classifier.label(batch) for at_mark in own]
 
 
 def outcomes(

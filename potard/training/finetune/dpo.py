@@ -13,6 +13,7 @@ from trl import DPOConfig, DPOTrainer  # type: ignore[attr-defined]
 
 from potard.errors import PotardError
 from potard.files import write_atomically
+from potard.progress import tracked
 from potard.tools.language.chat_format import ChatFormat
 from potard.tools.language.local import LocalModel
 from potard.tools.sentences import whole_sentences
@@ -88,9 +89,9 @@ def _train(job: Job, training: list[Topic], validation: list[Topic]) -> None:
 
 
 def _scored_answers(job: Job, policy: LocalModel, topics: Sequence[Topic]) -> list[list[Scored]]:
-    estimate, scored = ESTIMATORS[str(job.variant)], []
-    for done, topic in enumerate(topics):
-        job.progress("Sampling and scoring", done, len(topics))
+    estimate = ESTIMATORS[str(job.variant)]
+    scored = []
+    for done, topic in enumerate(tracked(job.progress, "Sampling and scoring", topics)):
         bench = Bench(policy, job.tools, job.recipe.samples, job.recipe.seed + done)
         scored.append(job.once(f"answers/{done}", list[Scored], partial(estimate, bench, topic)))
     return scored

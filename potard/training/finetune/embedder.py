@@ -26,7 +26,7 @@ from potard.tools.embedding.embedder import Embedder
 from potard.tools.embedding.plain import SentenceModel
 from potard.tools.placement import choose_device, place
 from potard.training.finetune.job import Figures, Job, Task
-from potard.training.finetune.questions import Keyed, prepared
+from potard.training.finetune.questions import KeyedItem, prepared
 from potard.training.finetune.trainer import Rows, freeze, run_stage
 
 _FIELDS = {
@@ -59,7 +59,9 @@ def _read(job: Job, path: Path) -> list[Pair]:
     except PotardError as no_pairs:
         with suppress(PotardError):
             exam = read_exam(path)
-            return list(_with_evidence(job, [Keyed(question=q, key=[]) for q in exam.questions]))
+            return list(
+                _with_evidence(job, [KeyedItem(question=q, key=[]) for q in exam.questions])
+            )
         raise PotardError(f"{no_pairs} Nor is it an exam.") from None
     scores = [_score(place, record["score"]) for place, record in records]
     top = _TOP_SCORE if max(scores) > 1 else 1
@@ -76,7 +78,7 @@ def _score(place: str, written: object) -> float:
     raise PotardError(f'{place}: the score is "{str(written)[:40]}", not from 0 to {_TOP_SCORE}.')
 
 
-def _with_evidence(job: Job, items: list[Keyed]) -> Iterator[Pair]:
+def _with_evidence(job: Job, items: list[KeyedItem]) -> Iterator[Pair]:
     """Each option's query with what the library gives for it. Keys play no part."""
     for _, state in prepared(job, items, job.tools):
         for found in state.retrievals.values():
@@ -152,7 +154,8 @@ def _neighbours(job: Job, training: list[Pair]) -> list[Pair]:
     if not wanted:
         return []
     job.progress("Pairing sentences", 0, 0)
-    vectors, known = _embedder(job, job.recipe.base).embed(sentences), {p.group for p in training}
+    vectors = _embedder(job, job.recipe.base).embed(sentences)
+    known = {p.group for p in training}
     pairs: dict[str, Pair] = {}
     for n in random.Random(job.recipe.seed).sample(range(len(sentences)), len(sentences)):
         nearest = [m for m in np.argsort(-vectors @ vectors[n])[: _NEIGHBOURS + 1] if m != n]
@@ -190,7 +193,8 @@ def _evaluate(job: Job, pairs: Sequence[Pair]) -> Figures:
         is_varied = np.ptp(found) and np.ptp(expected)
         return 100 * float(spearmanr(found, expected).statistic) if is_varied else 0
 
-    base, tuned = cosines(job.recipe.base), cosines(job.kind)
+    base = cosines(job.recipe.base)
+    tuned = cosines(job.kind)
     return {
         "spearman": Figure.of(spearman, tuned, scores),
         "spearman of the base": Figure.of(spearman, base, scores),

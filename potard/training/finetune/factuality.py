@@ -8,6 +8,7 @@ from typing import Any
 from more_itertools import flatten
 
 from potard.exams.scoring import Figure
+from potard.progress import tracked
 from potard.tools.hub import model_in
 from potard.tools.language.local import LocalModel
 from potard.tools.toolbox import Toolbox
@@ -48,8 +49,7 @@ def score_stages(job: Job, topics: Sequence[Topic]) -> Figures:
     tallies = {}
     for name, model in stages(tools).items():
         answers, by_topic = [], []
-        for done, topic in enumerate(topics):
-            job.progress(f"Answering: {name}", done, len(topics))
+        for done, topic in enumerate(tracked(job.progress, f"Answering: {name}", topics)):
             own = Bench(model, tools, _SAMPLES, done).answers(topic)
             answers += own
             by_topic.append([verified(tools, topic, answer) for answer in own])

@@ -44,7 +44,8 @@ def pair_examples(sentence: Sentence) -> list[Example]:
 def train_ddi(
     job: Job, training: list[Sentence], validation: list[Sentence], name: str | None = None
 ) -> Path:
-    draw, sampled = random.Random(job.recipe.seed), []
+    draw = random.Random(job.recipe.seed)
+    sampled = []
     for examples in map(pair_examples, training):
         negatives = [example for example in examples if set(example.labels) == {NONE}]
         sampled += [example for example in examples if example not in negatives]
@@ -58,12 +59,10 @@ def train_ddi(
 def micro(measure: str, predicted: Any, expected: Any) -> float:
     """Over the classes but the first, which is "none"."""
     right = np.count_nonzero((predicted == expected) & (expected != 0))
-    given, wanted = np.count_nonzero(predicted), np.count_nonzero(expected)
-    return float(
-        100
-        * right
-        / ({"precision": given, "recall": wanted, "f1": (given + wanted) / 2}[measure] or 1)
-    )
+    given = np.count_nonzero(predicted)
+    wanted = np.count_nonzero(expected)
+    total = {"precision": given, "recall": wanted, "f1": (given + wanted) / 2}[measure]
+    return float(100 * right / (total or 1))
 
 
 def _micro_figures(predicted: Sequence[int], expected: Sequence[int]) -> Figures:

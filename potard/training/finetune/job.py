@@ -56,7 +56,8 @@ class Job:
 
     def once(self, name: str, kind: type[_Result], make: Callable[[], _Result]) -> _Result:
         """A result that is saved, so that a job that is run again goes on from it."""
-        path, adapter = self.folder / f"{name}.json", TypeAdapter(kind)
+        path = self.folder / f"{name}.json"
+        adapter = TypeAdapter(kind)
         if not path.exists():
             write_atomically(path, adapter.dump_json(make()))
         return adapter.validate_json(path.read_bytes())

@@ -10,13 +10,13 @@ from potard.tools.classifier.classifier import likeliest
 from potard.tools.question_type import detect
 from potard.training.finetune.classifiers import Example, chances, train_classifier
 from potard.training.finetune.job import Figures, Job, Task
-from potard.training.finetune.questions import Keyed, graph_setup, marks, prepared, read_keyed
+from potard.training.finetune.questions import KeyedItem, graph_setup, marks, prepared, read_keyed
 
 _TYPE_LABELS = [kind.value for kind in QuestionType]
 
 
-def _train_multilabel(job: Job, *parts: list[Keyed]) -> None:
-    def example(item: Keyed) -> Example:
+def _train_multilabel(job: Job, *parts: list[KeyedItem]) -> None:
+    def example(item: KeyedItem) -> Example:
         labels = [multilabel.LABELS[label in item.key] for label in item.question.options]
         return Example(multilabel.reading(item.question), labels)
 
@@ -24,10 +24,10 @@ def _train_multilabel(job: Job, *parts: list[Keyed]) -> None:
     train_classifier(job, multilabel.LABELS, training, validation)
 
 
-def _train_nli(job: Job, training: list[Keyed], validation: list[Keyed]) -> None:
+def _train_nli(job: Job, training: list[KeyedItem], validation: list[KeyedItem]) -> None:
     readings = binary.readings if job.variant == "binary" else nli.readings
 
-    def examples(items: list[Keyed]) -> list[Example]:
+    def examples(items: list[KeyedItem]) -> list[Example]:
         made: list[Example] = []
         for item, state in prepared(job, items, job.tools):
             asked = readings(state, job.tools, has_evidence=bool(state.retrievals))
@@ -39,20 +39,20 @@ def _train_nli(job: Job, training: list[Keyed], validation: list[Keyed]) -> None
     train_classifier(job, nli.LABELS, examples(training), examples(validation))
 
 
-def type_example(item: Keyed) -> Example:
+def type_example(item: KeyedItem) -> Example:
     """The key tells the number of answers, and the wording whether they are the false ones."""
     kind = QuestionType.of(single=len(item.key) == 1, negative=detect(item.question).type.negative)
     return Example(detect_type.reading(item.question), [kind.value])
 
 
 def train_types(
-    job: Job, training: list[Keyed], validation: list[Keyed], name: str | None = None
+    job: Job, training: list[KeyedItem], validation: list[KeyedItem], name: str | None = None
 ) -> Path:
     examples, checks = ([*map(type_example, items)] for items in (training, validation))
     return train_classifier(job, _TYPE_LABELS, examples, checks, balance=0.5, name=name)
 
 
-def _score_types(job: Job, items: Sequence[Keyed]) -> Figures:
+def _score_types(job: Job, items: Sequence[KeyedItem]) -> Figures:
     examples = [*map(type_example, items)]
     found = chances(job, job.tools.classifier("types"), [example.reading for example in examples])
     hits = [

@@ -1,6 +1,5 @@
 """The one path that every training takes: read, split, train, save, score."""
 
-import hashlib
 import logging
 import time
 from collections.abc import Sequence
@@ -15,6 +14,7 @@ from potard.agent.answerer import Answerer
 from potard.config import KINDS, Kind, override
 from potard.errors import PotardError, needs_extra
 from potard.files import sole_writer
+from potard.hashing import fingerprint
 from potard.progress import Progress
 from potard.stores.trained import TrainedModel
 from potard.tools.int8.runtime import forget
@@ -53,7 +53,8 @@ def train(
     items = [item for path in data for item in task.read(job, path)[:limit]]
     training, validation = split(items, job.recipe.validation)
     tested = {str(path): task.read(job, path) for path in tests}
-    store, revision = job.tools.trained, _revision(job, task, items)
+    store = job.tools.trained
+    revision = _revision(job, task, items)
     with sole_writer(store.folder):
         if not (record := store.kept(job.kind, revision)):
             job = replace(job, folder=store.unfinished(job.kind, revision))
@@ -75,7 +76,8 @@ def train(
 def _fit(
     job: Job, task: Task[Item], training: list[Item], validation: list[Item], data: list[str]
 ) -> TrainedModel:
-    started, base = time.perf_counter(), job.tools.trained_as(job.recipe.base)
+    started = time.perf_counter()
+    base = job.tools.trained_as(job.recipe.base)
     task.train(job, training, validation)
     return TrainedModel(
         kind=job.kind,
@@ -115,4 +117,4 @@ def _plan(
 def _revision(job: Job, task: Task[Any], items: Sequence[object]) -> str:
     base = job.recipe.base and job.base.revision
     shaping = [job.kind, job.recipe, job.variant, base, items, task.depends_on(job)]
-    return hashlib.sha256(to_json(shaping)).hexdigest()[:16]
+    return fingerprint(to_json(shaping), 16)

@@ -54,7 +54,8 @@ def run_stage(
     """
 
     def run() -> Stage:
-        started, checkpoints = time.perf_counter(), job.folder / f"{name}-checkpoints"
+        started = time.perf_counter()
+        checkpoints = job.folder / f"{name}-checkpoints"
         set_seed(job.recipe.seed)
         running = trainer(
             **build(),
@@ -103,7 +104,8 @@ def freeze(model: nn.Module, blocks: int) -> None:
 
 
 def _arguments(job: Job, examples: int) -> dict[str, Any]:
-    recipe, device = job.recipe, choose_device(job.tools.settings.device)
+    recipe = job.recipe
+    device = choose_device(job.tools.settings.device)
     epoch = math.ceil(examples / recipe.batch / recipe.accumulation)
     steps = math.ceil(epoch * recipe.epochs)
     # The checks divide the steps evenly, so that the last step has one too.
@@ -156,7 +158,8 @@ def _last_whole(folder: Path) -> str | None:
 
 class _Watcher(TrainerCallback):
     def __init__(self, job: Job, stage: str) -> None:
-        self._progress, self._task = job.progress, f"Training {stage}"
+        self._progress = job.progress
+        self._task = f"Training {stage}"
 
     def on_step_end(self, _args: Any, state: Any, _control: Any, **_: Any) -> None:  # type: ignore[override]
         self._progress(self._task, state.global_step, state.max_steps)

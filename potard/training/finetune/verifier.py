@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 
-from potard.batch.verifying import Labelled, read_pairs, score_pairs
+from potard.batch.pair_scoring import Labelled, read_pairs, score_pairs
 from potard.exams.scoring import Figure
 from potard.records import Ruling
 from potard.tools.verification.verifier import ruling_named

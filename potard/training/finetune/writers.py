@@ -13,11 +13,11 @@ from potard.tools.language.seq2seq import Seq2SeqModel
 from potard.tools.weights import load_weights
 from potard.training.finetune.adapters import Exchange, train_adapter
 from potard.training.finetune.job import Job, Task
-from potard.training.finetune.questions import Keyed, graph_setup, marks, prepared, read_keyed
+from potard.training.finetune.questions import KeyedItem, graph_setup, marks, prepared, read_keyed
 from potard.training.finetune.trainer import Rows, freeze, run_stage
 
 
-def exchanges(job: Job, items: list[Keyed]) -> Iterator[Exchange]:
+def exchanges(job: Job, items: list[KeyedItem]) -> Iterator[Exchange]:
     """The prompts that the graph sends for these questions, with the right replies."""
     tools = job.tools.with_model(job.recipe.base)
     if job.kind == "seq2seq":
@@ -36,14 +36,14 @@ def exchanges(job: Job, items: list[Keyed]) -> Iterator[Exchange]:
             yield tools.model.fit(request, direct.REPLY_TOKENS)[0], reply
 
 
-def _train_seq2seq(job: Job, training: list[Keyed], validation: list[Keyed]) -> None:
+def _train_seq2seq(job: Job, training: list[KeyedItem], validation: list[KeyedItem]) -> None:
     if not job.base.config.get("is_encoder_decoder"):
         raise PotardError(
             f"{job.recipe.base} is no encoder-decoder. For it, try: potard train lora"
         )
     reader = Seq2SeqModel(job.base, job.tools.settings)
 
-    def rows(items: list[Keyed]) -> Rows:
+    def rows(items: list[KeyedItem]) -> Rows:
         return [
             {"input_ids": reader.encode(prompt), "labels": reader.encode((reply,))}
             for prompt, reply in exchanges(job, items)
@@ -59,7 +59,7 @@ def _train_seq2seq(job: Job, training: list[Keyed], validation: list[Keyed]) -> 
     run_stage(job, job.kind, build, rows(training), rows(validation), into=job.output, **options)
 
 
-def _train_lora(job: Job, training: list[Keyed], validation: list[Keyed]) -> None:
+def _train_lora(job: Job, training: list[KeyedItem], validation: list[KeyedItem]) -> None:
     train_adapter(job, job.kind, exchanges(job, training), exchanges(job, validation), job.output)
 
 

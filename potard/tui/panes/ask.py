@@ -85,7 +85,8 @@ class AskPane(Pane):
 
     def _answer(self, read: Callable[[], Sequence[Question]]) -> None:
         def work(job: jobs.Job) -> None:
-            questions, answerer = read(), self.workspace.potard().answerer
+            questions = read()
+            answerer = self.workspace.potard().answerer
             for done, question in enumerate(questions):
                 job.progress(tr("Answering"), done, len(questions) if questions[1:] else 0)
                 watch = partial(job.show, self._started, question)

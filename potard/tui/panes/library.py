@@ -95,7 +95,7 @@ class LibraryPane(Pane):
             wider = retriever.settings.model_copy(
                 update={"shortlist": 2 * _RESULTS, "sentences": _RESULTS}
             )
-            return replace(retriever, settings=wider).search([event.value], wider.floor)[0].kept
+            return replace(retriever, settings=wider).search("", [event.value], wider.floor)[0].kept
 
         if event.value.strip() and self._files:
             jobs.start(self, tr("Searching"), find, partial(self._found, event.value), replace=True)

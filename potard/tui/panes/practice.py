@@ -1,30 +1,29 @@
-from collections import deque
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal, VerticalScroll
+from textual.events import Paste
 from textual.message import Message
 from textual.widgets import Button, Input, SelectionList, Static
 
 from potard.display.answers import beside, evidence_view, stem_view
 from potard.display.language import tr
 from potard.display.text import lines, plain
-from potard.errors import PotardError
-from potard.exams.formats import read_exam
-from potard.exams.question import Labels, Question
-from potard.exams.scoring import exam_points
+from potard.exams.formats import parse_exam, read_exam
+from potard.exams.question import Exam, Keyed, Labels, Question
 from potard.home import SAMPLE
 from potard.records import Evidence
-from potard.stores.study import Card
 from potard.text import letters
 from potard.tui import jobs
+from potard.tui.exporting import export_missed
 from potard.tui.keys import bind
 from potard.tui.panes.pane import Pane, typed_path
+from potard.tui.sitting import Sitting
 from potard.tui.widgets.evidence import EvidenceList
+from potard.tui.widgets.paper_input import PaperInput
 
 
 class PracticePane(Pane):
@@ -35,17 +34,17 @@ class PracticePane(Pane):
         question: Question
 
     def compose(self) -> ComposeResult:
-        self._cards: list[Card] = []
-        self._queue: deque[Card] = deque()
-        self._marked: Card | None = None
+        self._sitting = Sitting(self.workspace.study, [])
+        self._marked: Keyed | None = None
         bind(
             self,
             ("ctrl+r", "go_on", tr("Submit, then next")),
             ("ctrl+t", "opinion", tr("Ask Potard")),
+            ("ctrl+s", "export", tr("Export missed")),
         )
         with Horizontal(classes="row"):
-            yield Input(
-                placeholder=tr("A keyed paper's path, or Enter for the sample"), compact=True
+            yield PaperInput(
+                placeholder=tr("Paste a keyed paper or its path. Enter: the sample"), compact=True
             )
             yield Button(id="missed", compact=True)
         yield Static(id="tally", classes="hint")
@@ -59,37 +58,49 @@ class PracticePane(Pane):
     def enter(self) -> None:
         self._tally()
         self.FIRST_FOCUS = (
-            "EvidenceList" if self._marked else "SelectionList" if self._queue else "Input"
+            "EvidenceList"
+            if self._marked
+            else "SelectionList"
+            if self._sitting.current
+            else "Input"
         )
         super().enter()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         path = typed_path(event.value) if event.value.strip() else SAMPLE / "exam.txt"
-        jobs.start(self, tr("Reading"), lambda _: _cards(path), self._begin)
+        jobs.start(self, tr("Reading"), lambda _: read_exam(path), self._begin)
+
+    @on(Paste)
+    @on(PaperInput.Pasted)
+    def _read_pasted(self, event: Paste | PaperInput.Pasted) -> None:
+        jobs.start(
+            self, tr("Reading"), lambda _: parse_exam(event.text, tr("The text")), self._begin
+        )
 
     @on(Button.Pressed, "#missed")
     def _review(self) -> None:
         self._begin(self.workspace.study.missed())
 
-    def _begin(self, cards: list[Card]) -> None:
-        """Go on where the last sitting stopped: the unseen, then the missed; or start again."""
-        points = self.workspace.study.points()
-        waiting = [card for card in cards if points.get(card.name, 0) < 1]
-        self._cards = cards
+    def _begin(self, exam: Exam) -> None:
+        if not exam.keys:
+            jobs.complain(self.app, tr("{} has no key to mark you by.", exam.name))
+            return
+        self._sitting = Sitting(self.workspace.study, exam.keyed())
         self.query_one(Input).clear()
-        self._queue = deque(sorted(waiting, key=lambda card: card.name in points) or cards)
         self._present()
 
     def action_go_on(self) -> None:
         if self._marked:
             self._present()
-        elif self._queue:
-            self._submit(frozenset(self.query_one(SelectionList).selected))
+        elif card := self._sitting.current:
+            with jobs.reporting(self.app):
+                self._submit(card, frozenset(self.query_one(SelectionList).selected))
 
     def _present(self) -> None:
         self._marked = None
-        self.set_classes("asking" if self._queue else "")
-        question = self._queue[0].question if self._queue else None
+        card = self._sitting.current
+        self.set_classes("asking" if card else "")
+        question = card.question if card else None
         self.query_one("#stem", Static).update(
             stem_view(question) if question else tr("Every question is now right.")
         )
@@ -108,18 +119,15 @@ class PracticePane(Pane):
         self, event: SelectionList.SelectionHighlighted[str]
     ) -> None:
         """The list cuts a long option, so the one under the cursor is also shown whole."""
-        text = self._queue[0].question.options[event.selection.value] if self._queue else ""
+        card = self._sitting.current
+        text = card.question.options.get(event.selection.value, "") if card else ""
         self.query_one("#options", Static).update(
             plain(text if len(text) > self.size.width - 12 else "")
         )
 
-    def _submit(self, ticked: Labels) -> None:
-        card = self._marked = self._queue.popleft()
-        points = exam_points(ticked, card.key)
-        with jobs.reporting(self.app):
-            self.workspace.study.attempt(card, points)
-        if points < 1:
-            self._queue.append(card)
+    def _submit(self, card: Keyed, ticked: Labels) -> None:
+        points = self._sitting.submit(ticked)
+        self._marked = card
         self.set_classes("marked")
         outcome = tr(
             "Points: {:g}. Official key: {}. You ticked: {}.",
@@ -140,12 +148,13 @@ class PracticePane(Pane):
             self, tr("Finding evidence"), find, partial(self._explain, card, ticked), replace=True
         )
 
-    def _explain(self, card: Card, ticked: Labels, found: dict[str, Evidence] | None) -> None:
+    def _explain(self, card: Keyed, ticked: Labels, found: dict[str, Evidence] | None) -> None:
         if card is not self._marked:
             return
         rows = []
         for label, text in card.question.options.items():
-            is_right, evidence = (label in ticked) == (label in card.key), (found or {}).get(label)
+            is_right = (label in ticked) == (label in card.key)
+            evidence = (found or {}).get(label)
             margin = Text.assemble(
                 (
                     f"{'[x]' if label in ticked else '[ ]'} {label.upper()} ",
@@ -161,29 +170,24 @@ class PracticePane(Pane):
         self.query_one(EvidenceList).show(rows)
 
     def _tally(self) -> None:
-        points = self.workspace.study.points()
-        missed = sum(value < 1 for value in points.values())
+        missed = self.workspace.study.count_missed()
         self.query_one("#missed", Button).label = tr("Review missed ({})", missed)
         self.query_one("#missed").disabled = not missed
-        tried = [points[card.name] for card in self._cards if card.name in points]
+        sitting = self._sitting
         tally = tr(
             "Tried {} of {}. Exam points: {:g}. To go: {}.",
-            len(tried),
-            len(self._cards),
-            round(sum(tried), 1),
-            len(self._queue),
+            len(sitting.points),
+            len(sitting),
+            round(sum(sitting.points.values()), 1),
+            len(sitting.queue),
         )
-        self.query_one("#tally", Static).update(tally if self._cards else "")
+        self.query_one("#tally", Static).update(tally if sitting else "")
+
+    def action_export(self) -> None:
+        export_missed(self, self.workspace)
 
     def action_opinion(self) -> None:
         if self._marked:
             self.post_message(self.OpinionWanted(self._marked.question))
         else:
             self.notify(tr("Submit your own answer first."))
-
-
-def _cards(path: Path) -> list[Card]:
-    exam = read_exam(path)
-    if not exam.keys:
-        raise PotardError(tr("{} has no key to mark you by.", exam.name))
-    return [Card(question=q, key=exam.keys[q.id]) for q in exam.questions if q.id in exam.keys]

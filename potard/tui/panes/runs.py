@@ -12,10 +12,11 @@ from potard.errors import PotardError
 from potard.stores.runs import Run
 from potard.tui import jobs
 from potard.tui.keys import bind
+from potard.tui.loaded_run import LoadedRun
 from potard.tui.panes.pane import Pane, typed_path
 from potard.tui.screens.choice import ChoiceScreen
 from potard.tui.screens.comparison import ComparisonScreen
-from potard.tui.screens.run import LoadedRun, RunScreen
+from potard.tui.screens.run import RunScreen
 
 _Row = tuple[str, float | None]
 """How many of a run's questions are answered, and their EMR."""
@@ -54,7 +55,8 @@ class RunsPane(Pane):
         jobs.start(self, tr("Listing runs"), load, self._list, replace=True)
 
     def _list(self, rows: dict[Path, _Row]) -> None:
-        table, folders = self.query_one(DataTable), list(rows)
+        table = self.query_one(DataTable)
+        folders = list(rows)
         current = self._current
         self._rows = rows
         table.clear()

@@ -1,6 +1,3 @@
-from dataclasses import dataclass
-from typing import Self
-
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
@@ -8,16 +5,16 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widgets import Checkbox, DataTable, Input, Select, Static
 
-from potard.batch.report import Report, mark, report_on
+from potard.display.answers import titled
 from potard.display.language import tr
 from potard.display.reports import chart_view
 from potard.display.text import one_line
-from potard.exams.question import Exam, Question, QuestionType
-from potard.records import Answer, Trace
-from potard.stores.runs import Run
+from potard.exams.question import Question, QuestionType
+from potard.records import Trace
 from potard.text import fold, letters
 from potard.tui import jobs
 from potard.tui.keys import bind
+from potard.tui.loaded_run import LoadedRun
 from potard.tui.screens.steps import StepScreen
 from potard.tui.widgets.answer import AnswerView
 from potard.tui.widgets.status import StatusBar
@@ -25,35 +22,6 @@ from potard.tui.workspace import Workspace
 
 # A table takes a while to lay out each row, so rows are added as they come into reach.
 _PAGE = 100
-
-
-@dataclass(frozen=True)
-class LoadedRun:
-    run: Run
-    exam: Exam
-    answers: dict[str, Answer]
-    report: Report | None
-
-    @classmethod
-    def load(cls, run: Run) -> Self:
-        exam, answers = run.exam(), run.answers()
-        marked = [question for question in mark(exam, answers) if question.answer]
-        return cls(run, exam, answers, report_on(marked) if marked else None)
-
-    @property
-    def count(self) -> str:
-        return f"{len(self.answers)}/{len(self.exam.questions)}"
-
-    def answer(self, question: Question) -> Answer:
-        return self.answers.get(question.id) or Answer(
-            id=question.id, status="failed", error=tr("Not run yet.")
-        )
-
-    def is_wrong(self, question: Question) -> bool:
-        key = self.exam.keys.get(question.id)
-        return bool(
-            key and question.id in self.answers and key != set(self.answer(question).choice)
-        )
 
 
 class RunScreen(Screen[None]):
@@ -70,7 +38,7 @@ class RunScreen(Screen[None]):
             self,
             ("ctrl+t", "trace", tr("Trace")),
             ("w", "toggle_box('wrong')", tr("Wrong only")),
-            ("c", "toggle_box('confident')", tr("By confidence")),
+            ("c", "toggle_box('doubtful')", tr("Doubtful keys first")),
             ("slash", "search", tr("Search")),
             ("escape", "dismiss", tr("Close")),
         )
@@ -87,7 +55,7 @@ class RunScreen(Screen[None]):
                 [(kind.value, kind) for kind in QuestionType], prompt=tr("All types"), compact=True
             )
             yield Checkbox(tr("Wrong only"), id="wrong", compact=True)
-            yield Checkbox(tr("By confidence"), id="confident", compact=True)
+            yield Checkbox(tr("Doubtful keys first"), id="doubtful", compact=True)
         with Horizontal():
             yield DataTable(cursor_type="row")
             yield AnswerView(self._workspace)
@@ -103,7 +71,8 @@ class RunScreen(Screen[None]):
     @on(Select.Changed)
     @on(Checkbox.Changed)
     def _filter(self) -> None:
-        loaded, kind = self._loaded, self.query_one(Select).selection
+        loaded = self._loaded
+        kind = self.query_one(Select).selection
         wanted, wrong_only = (
             fold(self.query_one(Input).value),
             self.query_one("#wrong", Checkbox).value,
@@ -113,23 +82,20 @@ class RunScreen(Screen[None]):
             for question in loaded.exam.questions
             if (not kind or loaded.answer(question).type == kind)
             and (not wrong_only or loaded.is_wrong(question))
-            and (
-                not wanted or wanted in fold(" ".join([question.stem, *question.options.values()]))
-            )
+            and (not wanted or wanted in loaded.searchable[question.id])
         ]
-        if self.query_one("#confident", Checkbox).value:
-            # Confidently wrong first: that is where a bad key hides.
-            self._shown.sort(
-                key=lambda q: (not loaded.is_wrong(q), -(loaded.answer(q).confidence or 0))
-            )
+        if self.query_one("#doubtful", Checkbox).value:
+            self._shown.sort(key=loaded.doubt, reverse=True)
         self.query_one(DataTable).clear()
         self._add_rows()
 
     def _add_rows(self) -> None:
-        table, loaded = self.query_one(DataTable), self._loaded
+        table = self.query_one(DataTable)
+        loaded = self._loaded
         if table.row_count - table.scroll_y < _PAGE:
             for question in self._shown[table.row_count : table.row_count + _PAGE]:
-                answer, key = loaded.answer(question), loaded.exam.keys.get(question.id)
+                answer = loaded.answer(question)
+                key = loaded.exam.keys.get(question.id)
                 table.add_row(
                     Text("✘", "red")
                     if loaded.is_wrong(question)
@@ -137,7 +103,7 @@ class RunScreen(Screen[None]):
                     letters(key or ()).replace(", ", ""),
                     letters(answer.choice).replace(", ", ""),
                     "" if answer.confidence is None else f"{answer.confidence:4.0%}",
-                    one_line(question.stem),
+                    one_line(titled(question)),
                 )
 
     def on_data_table_row_highlighted(self) -> None:

@@ -7,6 +7,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Footer, OptionList, Static
 
+from potard.display.answers import titled
 from potard.display.language import tr
 from potard.display.steps import cost, step_view
 from potard.display.text import one_line
@@ -23,7 +24,7 @@ class TraceScreen(Screen[None]):
     def __init__(self, question: Question | str, steps: Sequence[Step]) -> None:
         super().__init__()
         self._asked = question if isinstance(question, Question) else None
-        self._heading = question.stem if isinstance(question, Question) else question
+        self._heading = titled(question) if isinstance(question, Question) else question
         self._steps = list(steps)
         bind(
             self, ("left", "move(-1)", tr("Back")), ("right", "move(1)", tr("Next")), priority=True

@@ -32,7 +32,8 @@ class _Paper:
         self.items: list[Item] = []
         self._part: list[Entry] = []  # The items since the last grid of keys.
         self._stems: set[tuple[int | None, str]] = set()
-        self._grid, self._setting = grid.Grid(), Setting()
+        self._grid = grid.Grid()
+        self._setting = Setting()
         self._last = Entry("", {}, number=0)
 
     def add(self, draft: Draft) -> None:
@@ -85,5 +86,6 @@ class _Paper:
             taken = {entry.number for entry in self._part if entry.fields}
             own = [entry for entry in self._part if entry.fields or entry.number not in taken]
             grid.assign(own, self._grid.keys)
-            self._part, self._stems = [], set()
+            self._part = []
+            self._stems = set()
         self._grid = grid.Grid()

@@ -31,7 +31,8 @@ class Draft:
 
 def drafts(lines: list[Line]) -> Iterator[Draft]:
     """Text that follows an option is held until the next line shows whose it is."""
-    draft, held = Draft([]), list[Line]()
+    draft = Draft([])
+    held = list[Line]()
     has_moved_on = False  # Whether what is held has begun another item or part.
     for position, line in enumerate(lines):
         label = Labelled(lines, position, line.option) if line.option else None
@@ -44,7 +45,9 @@ def drafts(lines: list[Line]) -> Iterator[Draft]:
         elif label and label.is_heading(is_next=is_next):
             held.append(Line(line.place, f"# {line.text}"))
             has_moved_on = True
-        elif first and label and is_next and label.continues(first, len(held) * has_moved_on):
+        elif (
+            first and label and is_next and label.continues(first, len(held) if has_moved_on else 0)
+        ):
             draft.options[-1] += held
             draft.options.append([line])
             held, has_moved_on = [], False
@@ -54,7 +57,9 @@ def drafts(lines: list[Line]) -> Iterator[Draft]:
             else:
                 lead = _close(draft, held, is_last=False)
                 yield draft
-            draft, held, has_moved_on = Draft(lead, [[line]]), [], False
+            draft = Draft(lead, [[line]])
+            held = []
+            has_moved_on = False
         else:
             if first and label and is_within and not draft.fault:
                 draft.fault = _out_of_order(label, first, len(draft.options))

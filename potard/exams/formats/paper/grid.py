@@ -42,7 +42,8 @@ class Grid:
         """Note the keys above a draft's options, and return the lines that follow them."""
         lines = [line for line in draft.lead if not _TABLE_RULE.fullmatch(line.text)]
         written = [n for n, line in enumerate(lines) if line.text]
-        texts, end = ["", *(lines[n].text for n in written), ""], 0
+        texts = ["", *(lines[n].text for n in written), ""]
+        end = 0
         for rank, n in enumerate(written):
             place, text = lines[n][:2]
             if found := self._found(*texts[rank : rank + 3], is_end=not draft.options):
@@ -69,10 +70,8 @@ class Grid:
             if self.is_open or is_run or key_lines.is_surely_grid(line):
                 return pairs
         if (numbers := _NUMBERS_ROW.fullmatch(above)) and (letters := _LETTERS_ROW.fullmatch(line)):
-            row, cells = (
-                re.findall(r"\d{1,6}", numbers[1]),
-                re.findall(r"\w+(?:, ?\w+)*", letters[1]),
-            )
+            row = re.findall(r"\d{1,6}", numbers[1])
+            cells = re.findall(r"\w+(?:, ?\w+)*", letters[1])
             return list(zip(map(int, row), cells, strict=True)) if len(row) == len(cells) else []
         return self._commented(line) if self.is_open else []
 

@@ -50,7 +50,8 @@ def key_of(line: str) -> str | None:
     """The key of a line such as "Réponse : A et C". It may be an option's text."""
     if not (cued := _CUED.match(line)):
         return None
-    has_sign, is_lower = cued["sign"] != " ", line[0].islower()
+    has_sign = cued["sign"] != " "
+    is_lower = line[0].islower()
     if is_lower and ":" not in cued["sign"]:  # "…déclenche une / réponse B mémoire"
         return None
     if (found := letters_of(cued["rest"])) is not None:

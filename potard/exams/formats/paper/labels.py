@@ -36,10 +36,8 @@ class Labelled:
 
     def is_heading(self, *, is_next: bool) -> bool:
         """Like "B. Pharmacologie", above a numbered question."""
-        line, above = (
-            self.lines[self.position],
-            self.lines[max(self.position - 3, 0) : self.position],
-        )
+        line = self.lines[self.position]
+        above = self.lines[max(self.position - 3, 0) : self.position]
         if is_next:  # It may be the last option, unless it alone stands apart from the others.
             stands_out = not above[-1].text and len(above) == 3 and all(a.option for a in above[:2])
         else:

@@ -30,7 +30,8 @@ def read_lead(lines: list[Line], options: list[str], expected: int) -> Lead:
         last_text = max((n for n, text in enumerate(texts) if text), default=0)
         heading = max((n + 1 for n in range(last_text) if texts[n].startswith("#")), default=0)
         return Lead([], texts[:heading], None, unwrapped(texts[heading:]).lstrip("# "), False)
-    preamble, optionless = [line.text for line in lines[: starts[0]]], []
+    preamble = [line.text for line in lines[: starts[0]]]
+    optionless = []
     for start, end in zip(starts, [*starts[1:], *([] if options else [len(lines)])], strict=False):
         place, text = lines[start][:2]
         texts = [line.text for line in lines[start:end]]

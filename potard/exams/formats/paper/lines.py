@@ -55,13 +55,16 @@ def _unmarked(lines: Iterable[Placed]) -> Iterator[Line]:
             text = _IMAGE.sub("[image]", _BOLD.sub(r"\1", _RULE.sub("", text)))
             text = _SUMMARY.sub("Réponse : ", text).strip()
             if box := _BOX.fullmatch(text):
-                label, option = LABELS[boxes % len(LABELS)], marks.OPTION.fullmatch(box[3])
+                label = LABELS[boxes % len(LABELS)]
+                option = marks.OPTION.fullmatch(box[3])
                 text = (
                     box[3] if option and option["label"].lower() == label else f"{label}. {box[3]}"
                 )
-                ticked, is_box = (box[1] or box[2]) in "xX☑☒", True
+                ticked = (box[1] or box[2]) in "xX☑☒"
+                is_box = True
             elif (sign := _SIGN.fullmatch(text)) and marks.OPTION.fullmatch(sign[3]):
-                ticked, text = bool(sign[1] or sign[2]), sign[3]
+                ticked = bool(sign[1] or sign[2])
+                text = sign[3]
         if is_box or (boxes and text and not text[0].islower()):
             boxes = boxes + 1 if is_box else 0
         if (group := _GROUP.fullmatch(text)) and key_lines.VERDICT.match(

@@ -30,7 +30,8 @@ def read_options(runs: list[list[Line]]) -> Options:
     if _RULING.search(texts[0]) and all(rulings := [_RULING.search(text) for text in texts]):
         kept = [ruling.string[: ruling.start()] for ruling in rulings if ruling]
         return Options(kept, _labels([bool(r and (r[1] or r[2])) for r in rulings]))
-    ticks, bold = [lines[0].ticked for lines in runs], [lines[0].bold for lines in runs]
+    ticks = [lines[0].ticked for lines in runs]
+    bold = [lines[0].bold for lines in runs]
     for n, text in enumerate(texts):
         if text.endswith(_ENDINGS):
             texts[n], count = _TICK.subn("", _CROSS.sub("", text))

@@ -1,34 +1,32 @@
 """The pages of a PDF. Run as a program, it prints them as JSON Lines."""
 
 import json
-import re
 import signal
 import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from potard.documents.blocks import Block
-from potard.documents.packed import random_access
+from potard.documents.packed import check_size, random_access
+from potard.documents.pdf.line import Line
 from potard.errors import PotardError
 
 _MAX_MEMORY_BYTES = 2_000_000_000
 _MAX_PAGE_SECONDS = 20
-# PDFium joins a line that ends in a hyphen to the next, even after "Gram-", and leaves this mark.
-_HYPHEN = re.compile("[\ufffe\x02]")
-_SPLIT_WORD = re.compile("[\ufffe\x02](?=[a-zà-ÿ]{2})")
 
 
-def pdf_blocks(path: Path) -> Iterator[Block]:
+def pdf_pages(path: Path) -> Iterator[list[Line]]:
     """In a process of its own: PDFium is native code, with no limits and no thread safety."""
     command = [sys.executable, "-P", "-m", __name__, str(path)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        for number, line in enumerate(process.stdout or (), 1):
+        size = 0
+        for line in process.stdout or ():
             if not line.endswith(b"\n"):
                 break
             if "error" in (page := json.loads(line)):
                 raise PotardError(page["error"])
-            yield Block(page["text"], number)
+            check_size(size := size + len(line), path)
+            yield [Line(*fields) for fields in page["lines"]]
     if process.returncode:
         raise PotardError(
             f"{path}: a damaged PDF, or one that takes over {_MAX_MEMORY_BYTES // 10**9} GB "
@@ -36,16 +34,18 @@ def pdf_blocks(path: Path) -> Iterator[Block]:
         )
 
 
-def _pages(path: Path) -> Iterator[str]:
+def _pages(path: Path) -> Iterator[list[Line]]:
     import pypdfium2
+
+    from potard.documents.pdf.glyphs import Page
 
     try:
         for page in pypdfium2.PdfDocument(random_access(path)):
             _allow(_MAX_PAGE_SECONDS)
-            text = page.get_textpage().get_text_range()
+            lines = list(Page(page).lines())
             page.close()
             _allow(0)  # Printing may wait on the parent for any time.
-            yield _HYPHEN.sub("-\n", _SPLIT_WORD.sub("-", text)).replace("\r\n", "\n")
+            yield lines
     except pypdfium2.PdfiumError as error:
         if error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD:
             raise PotardError(f"{path} is locked. Save a copy without its password.") from error
@@ -70,8 +70,8 @@ def _print_pages(path: Path) -> None:
     _limit_memory()
     _allow(_MAX_PAGE_SECONDS)
     try:
-        for text in _pages(path):
-            print(json.dumps({"text": text}))
+        for lines in _pages(path):
+            print(json.dumps({"lines": lines}))
     except PotardError as error:
         print(json.dumps({"error": str(error)}))
 
