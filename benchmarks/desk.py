@@ -24,14 +24,16 @@ _PAGE_CHARACTERS = 2500
 _PAGES = 10
 
 
-def questions(count: int) -> Exam:
+def questions(count: int, skip: int = 0) -> Exam:
     files = sorted((DATA / "exams/mediqal").glob("*.jsonl"))
-    return Exam.of("mediqal", [item for path in files for item in read_exam(path).keyed()][:count])
+    return Exam.of(
+        "mediqal", [item for path in files for item in read_exam(path).keyed()][skip : skip + count]
+    )
 
 
-def write_exam(count: int, folder: Path) -> Path:
-    path = folder / f"exam-{count}.gift"
-    path.write_text("".join(write_gift(questions(count))), "utf-8")
+def write_exam(count: int, folder: Path, skip: int = 0) -> Path:
+    path = folder / f"exam-{count}-{skip}.gift"
+    path.write_text("".join(write_gift(questions(count, skip))), "utf-8")
     return path
 
 

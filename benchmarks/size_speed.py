@@ -1,7 +1,7 @@
 """Every command and screen, on an input and on one ten times larger."""
 
 from collections.abc import Iterator
-from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks import desk
 from benchmarks.graphs import DDI_TRAIN, WWQ
@@ -13,6 +13,14 @@ from potard.home import Home
 
 _FUNCTION_KEYS = {2: "\x1bOQ", 3: "\x1bOR", 4: "\x1bOS", 5: "\x1b[15~"}
 _CTRL_R = "\x12"
+
+
+class _Step(NamedTuple):
+    name: str
+    keys: str
+    shown: str
+    before: tuple[str, ...] = ()
+    """Keys that are not timed."""
 
 
 def sizes() -> dict:
@@ -38,11 +46,13 @@ def _commands(own: Home, scale: int) -> Iterator[tuple[str, list]]:
     yield "learn", ["learn", desk.write_exam(50 * scale, folder)]
     yield "learn --list", ["learn", "--list"]
     yield "ask", ["ask", pasted(desk.questions(1000).questions[-1])]
-    exam, bank = (desk.write_exam(count * scale, folder) for count in (30, 600))
-    yield "run", ["run", exam, "--out", folder / "first", "--no-cache"]
+    bank = desk.write_exam(600 * scale, folder)
+    # Each has questions of its own, so that none finds another's in the cache.
+    exam, second, third = (desk.write_exam(30 * scale, folder, skip) for skip in (1000, 2000, 3000))
+    yield "run", ["run", exam, "--out", folder / "first"]
     yield "run again", ["run", exam, "--out", folder / "first"]
-    yield "tune", ["tune", exam, "--out", folder / "tuned.toml", "--no-cache"]
-    yield "check --doubts", ["check", exam, "--doubts", 10, "--no-cache"]
+    yield "tune", ["tune", second, "--out", folder / "tuned.toml"]
+    yield "check --doubts", ["check", third, "--doubts", 10]
     yield "check", ["check", bank]
     yield "convert --to csv", ["convert", bank, "--to", "csv"]
     run = desk.repeated(Run(folder / "first"), 600 * scale, folder / "run").folder
@@ -68,32 +78,30 @@ def _commands(own: Home, scale: int) -> Iterator[tuple[str, list]]:
 
 
 def _screens(own: Home, scale: int) -> Iterator[tuple[str, float]]:
-    paper = desk.questions(600 * scale)
-    text = "\n\n".join(map(pasted, paper.questions[: 60 * scale]))
-    bank: Path = own.root / f"exam-{600 * scale}.gift"
-    steps = {
-        "first frame": (EMPTY_EDITOR, ""),
-        "Ask: paste": ("Read as", paste(text)),
-        "Strategies": ("Objective", _FUNCTION_KEYS[5]),
-        "Library": ("Passages:", _FUNCTION_KEYS[4]),
-        "Library: first search": (".pdf, p.", f"\t\t{paste('paludisme')}\r"),
-        "Practice": ("Review missed", _FUNCTION_KEYS[2]),
-        "Practice: open": ("To go", f"{paste(bank)}\r"),
-        "Practice: submit": ("Official key", _CTRL_R),
-        "Runs": ("copy-0", _FUNCTION_KEYS[3]),
-        "Runs: pick": ("Compare with", "\t\tc"),
-        "Runs: compare": ("Gained", "\r"),
-    }
-    with opened(own) as terminal:
-        for name, (shown, keys) in steps.items():
-            yield name, timed(terminal.until, shown, keys)[0]
-            terminal.settle()
-    steps = {
-        "view": ("Official key", ""),
-        "view: sort": ("✘", "c"),
-        "view: trace": ("Chance of one answer", "\r"),
-    }
-    with opened(own, "view", own.root / "run") as terminal:
-        for name, (shown, keys) in steps.items():
-            yield name, timed(terminal.until, shown, keys)[0]
-            terminal.settle()
+    paper = "\n\n".join(map(pasted, desk.questions(60 * scale).questions))
+    bank = own.root / f"exam-{600 * scale}-0.gift"
+    tabs = [
+        _Step("first frame", "", EMPTY_EDITOR),
+        _Step("Ask: paste", paste(paper), "Read as"),
+        _Step("Strategies", _FUNCTION_KEYS[5], "Objective"),
+        _Step("Library", _FUNCTION_KEYS[4], "Passages:"),
+        _Step("Library: first search", "\r", ".pdf,", before=("\t\t", "paludisme")),
+        _Step("Practice", _FUNCTION_KEYS[2], "Review missed"),
+        _Step("Practice: open", "\r", "To go", before=(paste(bank),)),
+        _Step("Practice: submit", _CTRL_R, "Official key"),
+        _Step("Runs", _FUNCTION_KEYS[3], "copy-0"),
+        _Step("Runs: compare", "\r", "Gained", before=("\t\t", "c")),
+    ]
+    run = [
+        _Step("view", "", "Official key"),
+        _Step("view: sort", "c", "✘"),
+        _Step("view: trace", "\r", "Chance of one answer"),
+    ]
+    for arguments, steps in (((), tabs), (("view", own.root / "run"), run)):
+        with opened(own, *arguments) as terminal:
+            for step in steps:
+                for keys in step.before:
+                    terminal.until("", keys)
+                    terminal.settle()
+                yield step.name, timed(terminal.until, step.shown, step.keys)[0]
+                terminal.settle()

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from potard.agent.answerer import Answerer
 from potard.agent.citing import best_evidence
-from potard.agent.graph import Graph
 from potard.agent.node import through
 from potard.agent.nodes.detect_type import detect_type
 from potard.agent.nodes.retrieve import retrieve
@@ -32,6 +31,7 @@ if TYPE_CHECKING:
     from langchain_core.document_loaders import BaseLoader
     from langchain_core.language_models import BaseChatModel
 
+    from potard.agent.graph import Graph
     from potard.batch.pair_scoring import PairsReport
     from potard.knowledge import Knowledge
     from potard.tools.verification.factscore import Factuality
@@ -60,7 +60,7 @@ class Potard:
         self.answerer = Answerer(self.tools, plugins)
 
     @property
-    def graph(self) -> Graph:
+    def graph(self) -> "Graph":
         """The compiled LangGraph graph. Its input is `{"question": ...}`."""
         return self.answerer.graph
 
@@ -211,6 +211,6 @@ def _read(exam: str | Path | Exam) -> Exam:
     return exam if isinstance(exam, Exam) else read_exam(exam)
 
 
-def make_graph() -> Graph:
+def make_graph() -> Any:
     """The graph of the user's own settings, for `langgraph.json`."""
     return Potard().graph

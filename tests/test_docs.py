@@ -5,6 +5,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,7 @@ from potard.cli import app
 from potard.config import Recipe, Settings
 from potard.exams.formats import gift, structured, table
 from tests.files import write_pdf, write_xlsx
-from tests.material import EXAM, NOTES, OPIOID, SMALL_MODEL
+from tests.material import EXAM, NOTES, OPIOID, SMALL_MODEL, ScriptedChat
 from tests.teaching import write_lines
 
 ROOT = Path(__file__).parents[1]
@@ -24,7 +25,7 @@ DOCS = ROOT / "docs"
 PAGES = {path.name: path.read_text("utf-8") for path in [ROOT / "README.md", *DOCS.glob("*.md")]}
 # These need a server, a download, minutes or a terminal: parsed here, and run by other tests.
 ONLY_PARSED = re.compile(
-    r"^potard$|://|^potard (setup|fetch|train|demo|kg extract)|--(category|loader)|runs/nli"
+    r"^potard$|://|^potard (setup|fetch|train|demo|missed|kg extract)|--(category|loader)|runs/nli"
 )
 
 
@@ -142,6 +143,16 @@ def test_researchers_package_and_script(tmp_path):
         for answer in Run(tmp_path / "longest").answers().values()
     }
     assert routes == {(True, "longest"), (False, "ensemble")}
+
+
+@pytest.mark.usefixtures("with_notes")
+def test_researchers_strategy_asks_the_model_with_its_own_prompt(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "examples/longest")
+    plugins = {"examiner": import_module("potard_longest.examiner").strategy}
+    chat = ScriptedChat(script=lambda turn: 0.9 if turn.endswith("writes: Naloxone") else 0.1)
+    trace = Potard(strategy="examiner", plugins=plugins, chat_model=chat).trace(OPIOID)
+    assert trace.answer.choice == ["b"]
+    assert "Naloxone reverses an opioid overdose" in trace.steps[2].calls[1].prompt
 
 
 def test_architecture_draws_the_compiled_graph():

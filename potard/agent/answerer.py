@@ -4,20 +4,18 @@ import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
-
-import potard.records
-from potard.agent.graph import Graph, build_graph
 from potard.agent.panel import Panel
-from potard.agent.state import Input, State
+from potard.agent.state import Input
 from potard.agent.strategy import Strategies, Strategy
 from potard.errors import PotardError, QuestionError
 from potard.exams.question import Question, QuestionType
 from potard.records import Answer, Step, Trace
 from potard.tools.toolbox import Toolbox
+
+if TYPE_CHECKING:
+    from potard.agent.graph import Graph
 
 Watcher = Callable[[str, Sequence[Step]], object]
 """Called as each node starts, with its name and the steps so far."""
@@ -35,7 +33,9 @@ class Answerer:
         return Answerer(self.tools.variant(**changes), self.strategies.given)
 
     @cached_property
-    def graph(self) -> Graph:
+    def graph(self) -> "Graph":
+        from potard.agent.graph import build_graph  # LangGraph takes half a second to import.
+
         return build_graph(self.panel)
 
     def trace(
@@ -75,15 +75,9 @@ class Answerer:
         """LangGraph's events as each node starts and ends."""
         if not after:
             return self.graph.stream(Input(question=question), stream_mode="tasks")
-        # A checkpoint made from the steps: to the graph, the last of them has just run.
-        kept = [value for value in vars(potard.records).values() if isinstance(value, type)]
-        saver = InMemorySaver(serde=JsonPlusSerializer(allowed_msgpack_modules=kept))
-        graph = self.graph.builder.compile(saver)
-        state = dict(State.after(question, after))
-        thread = graph.update_state(
-            {"configurable": {"thread_id": "replay"}}, state, after[-1].node
-        )
-        return graph.stream(None, thread, stream_mode="tasks")
+        from potard.agent.checkpoint import resumed
+
+        return resumed(self.graph, question, after)
 
 
 def failure(question: Question, error: str, steps: list[Step]) -> Trace:

@@ -65,6 +65,8 @@ def _emit_exam(exam: "Exam", to: "Format") -> None:
     if to == "anki":
         from potard.api import Potard
 
+        if not exam.keys:
+            say(f"No key was found in {exam.name}, so the cards have no answer.", "yellow")
         potard = Potard()
         if not potard.tools.has_library:
             say("The library is empty, so the cards have no evidence. See: potard index")

@@ -8,6 +8,7 @@ from string import ascii_lowercase, ascii_uppercase
 from lxml import etree
 
 from potard.documents.blocks import PICTURE, Block, shown
+from potard.documents.exponents import raised
 from potard.text import tidy
 
 _HIDDEN = {"title", "script", "style", "template", "noscript", "nav", "svg", "select", "annotation"}
@@ -22,9 +23,6 @@ _BLOCKS = {
     *("table", "section", "article", "header", "footer", "aside", "details", "summary", "body"),
 }
 _TAG = re.compile(rf"</?(?:{'|'.join({*_BLOCKS, *_STRONG})}|i|em|su[bp]|span|img|a)\b[^<>]*>", re.I)
-# Flattened, 10<sup>3</sup> would read as 103.
-_EXPONENT = re.compile(r"[-−–+]?\d*[-−+]?")
-_RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 
 
 def has_tags(text: str) -> bool:
@@ -44,13 +42,6 @@ def html_text(markup: str) -> str:
     if "<" not in markup and "&" not in markup:
         return " ".join(markup.split())
     return tidy(shown("\n".join(block.text for block in html_blocks(markup))))
-
-
-def raised(text: str) -> str:
-    """An exponent or a charge in superscript characters. Other text is left as it is."""
-    if _EXPONENT.fullmatch(text.strip()):
-        return text.translate(_RAISED)
-    return re.sub(r"^ ?([-−–+]?\d+[.,/]\d+)(?= ?$)", r"^(\1)", text)
 
 
 class _Reader:

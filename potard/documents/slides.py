@@ -10,7 +10,7 @@ from pptx.shapes.group import GroupShape
 
 from potard.documents import office
 from potard.documents.blocks import Section
-from potard.documents.html import raised
+from potard.documents.exponents import raised
 from potard.documents.packed import zipped
 
 _DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/main}"

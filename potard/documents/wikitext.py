@@ -8,7 +8,7 @@ from mwparserfromhell import nodes
 from mwparserfromhell.wikicode import Wikicode
 
 from potard.documents.blocks import Block, Section, sections
-from potard.documents.html import raised
+from potard.documents.exponents import raised
 from potard.text import fold
 
 _CATEGORY = re.compile(r"\[\[\s*(?:cat[ée]gor(?:ie|y))\s*:([^\]|]+)", re.IGNORECASE)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 from pydantic_core import to_json
@@ -16,7 +16,7 @@ from potard.documents.plain import read_text
 from potard.errors import PotardError
 from potard.exams.formats import parse_exam
 from potard.exams.formats.structured import write_jsonl
-from potard.exams.question import Exam
+from potard.exams.question import Exam, Labels
 from potard.files import sole_writer, write_atomically
 from potard.records import Answer, Trace
 from potard.stores.versioned import parse, read_versioned
@@ -40,10 +40,26 @@ class Manifest(BaseModel):
     """Of the code that shapes its answers, where that can be told."""
 
 
+class _Brief(BaseModel):
+    """Of a question or of an answer."""
+
+    id: str
+    key: Labels | None = None
+    choice: Labels = frozenset()
+
+
+class Tally(NamedTuple):
+    questions: int
+    answered: int
+    emr: float | None
+    """On the answered questions that have a key."""
+
+
 class Run:
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder)
         self._manifest = self.folder / "run.json"
+        self._exam = self.folder / "exam.jsonl"
         self._answers = self.folder / "answers.jsonl"
         self._traces = self.folder / "traces.jsonl"
 
@@ -58,13 +74,20 @@ class Run:
 
     def exam(self) -> Exam:
         name = self.manifest.exam
-        path = self.folder / "exam.jsonl"
-        stored = parse_exam(read_text(path), str(path))
+        stored = parse_exam(read_text(self._exam), str(self._exam))
         return Exam(name, stored.questions, stored.keys)
 
     def answers(self) -> dict[str, Answer]:
         """The latest answer to each question."""
         return {answer.id: answer for answer in _read_lines(Answer, self._answers)}
+
+    def tally(self) -> Tally:
+        """Many times quicker than reading and scoring it."""
+        _ = self.manifest
+        keys = {own.id: own.key for own in _read_lines(_Brief, self._exam)}
+        choices = {own.id: own.choice for own in _read_lines(_Brief, self._answers)}
+        hits = [choice == keys[name] for name, choice in choices.items() if keys.get(name)]
+        return Tally(len(keys), len(choices), 100 * sum(hits) / len(hits) if hits else None)
 
     def traces(self) -> dict[str, Trace]:
         """The latest trace of each question."""
@@ -88,9 +111,9 @@ class Run:
                 self._check_same(manifest)
             else:
                 write_atomically(self._manifest, manifest.model_dump_json(indent=2) + "\n")
-            if (self.folder / "exam.jsonl").exists():
+            if self._exam.exists():
                 exam = replace(exam, keys=self.exam().keys | exam.keys)
-            write_atomically(self.folder / "exam.jsonl", "".join(write_jsonl(exam)))
+            write_atomically(self._exam, "".join(write_jsonl(exam)))
             for path in (self._answers, self._traces):
                 path.touch()
                 os.truncate(path, sum(map(len, _whole_lines(path))))

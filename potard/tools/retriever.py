@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +23,7 @@ _DROPPED_SHOWN = 3
 _USUAL_CHARACTERS = 80
 _LENGTH_PENALTY = 0.15
 _OFF_TOPIC_PENALTY = 0.6
+_BESIDE = ThreadPoolExecutor()
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,9 @@ class Retriever:
         """Evidence for each claim about a topic. The claims share one pool of sentences."""
         # One query per claim: a single query tends to return passages about only one of them.
         queries = [f"{topic} {claim}".strip() for claim in claims]
-        meanings = self.embedder.embed_queries(queries)
-        coarse = self.static.embed(queries) if self.static else meanings
+        # The embedder reads them on another core, while this one searches.
+        meanings = _BESIDE.submit(self.embedder.embed_queries, queries)
+        coarse = self.static.embed(queries) if self.static else meanings.result()
         rarities = [self.library.rarities(terms(query)) for query in queries]
         sentences = sentences_of(self.library.passages(self._first_stage(coarse, rarities)))
         if not sentences:
@@ -50,7 +53,8 @@ class Retriever:
             chosen = self._shortlist(sentences, claims, coverage)
             sentences = [sentences[n] for n in chosen]
             coverage = coverage[:, chosen]
-        cosines = meanings @ self.embedder.embed([s.in_context for s in sentences]).T
+        vectors = self.embedder.embed([sentence.in_context for sentence in sentences])
+        cosines = meanings.result() @ vectors.T
         relevance = (cosines + coverage) / 2 if self.settings.lexical else cosines
         return [
             self._select(query, list(zip(sentences, row.tolist(), strict=True)), floor)

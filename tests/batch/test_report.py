@@ -1,7 +1,9 @@
 import pytest
 
 from potard import Potard, PotardError, score
+from potard.batch.doubts import doubt
 from potard.exams.formats import parse_exam
+from potard.records import Answer
 from tests.material import EXAM
 
 
@@ -30,3 +32,18 @@ def test_published_runs_get_their_published_scores(shared, system, emr, hamming)
     folder = shared / "exams/frenchmedmcqa"
     report = score(folder / f"published-dev/{system}.txt", folder / "dev.json")
     assert (report.questions, report.emr, report.hamming) == (312, emr, hamming)
+
+
+def test_one_tick_that_is_surely_wrong_outranks_a_close_call():
+    def answer(choice, *chances):
+        return Answer(
+            id="1",
+            status="ok",
+            choice=list(choice),
+            probabilities=dict(zip("abc", chances, strict=True)),
+        )
+
+    key = frozenset("ab")
+    assert doubt(answer("a", 0.6, 0.05, 0.4), key) == 0.95
+    assert doubt(answer("abc", 0.9, 0.9, 0.55), key) == 0.55
+    assert doubt(answer("ab", 0.6, 0.6, 0.4), key) == 0

@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from importlib import import_module
 
 import pytest
 
@@ -45,7 +46,7 @@ def test_run_killed_midway_resumes_without_repeating_a_question(folder):
 
 def test_failing_question_is_counted_and_retried(folder):
     run = Counting(q1=ValueError("boom")).run(folder)
-    assert run.answers()["1"].error == "ValueError: boom"
+    assert run.answers()["1"].error.startswith("ValueError: boom (test_runs.py, line ")
     assert [step.node for step in run.traces()["1"].steps] == ["detect_type", "retrieve"]
     assert (score(run).emr, score(run).unanswered) == (0, {"failed": 1})
     retry = Counting()
@@ -64,6 +65,23 @@ def test_folder_of_another_exam_or_config_is_refused(folder, change, cause):
     with pytest.raises(PotardError, match=cause):
         Counting().run(folder, **change)
     assert before == {path: path.read_bytes() for path in folder.glob("*.json*")}
+
+
+def test_run_is_refused_once_its_strategy_has_been_edited(folder, tmp_path, monkeypatch):
+    source = "from tests.material import fixed\ndef score(*given): return fixed([{}]).score(*given)"
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "own_strategy.py").write_text(source.format("1, 0, 0, 0, 0"))
+    plugins = {"own": Strategy(import_module("own_strategy").score, uses_model=False)}
+    potard = Potard(strategy="own", plugins=plugins)
+    assert potard.run(EXAM, folder, limit=1).answers()["1"].choice == ["a"]
+    (tmp_path / "own_strategy.py").write_text(source.format("0, 1, 0, 0, 0"))
+    with pytest.raises(PotardError, match="differs in: the code of own"):
+        potard.run(EXAM, folder, limit=1)
+
+
+def test_strategy_that_returns_no_scores_is_told_so(folder):
+    potard = Potard(strategy="own", plugins={"own": Strategy(lambda *_: {}, uses_model=False)})
+    assert "must return a potard.Scores" in potard.run(EXAM, folder, limit=1).answers()["1"].error
 
 
 def test_resuming_from_a_copy_without_keys_keeps_them(folder):
@@ -107,6 +125,7 @@ def test_run_from_before_a_setting_existed_resumes(tmp_path):
     manifest = json.loads(path.read_text())
     for name in ("judge", "classifier", "explain", "verifier"):
         del manifest["settings"][name]
+    del manifest["code"]
     path.write_text(json.dumps(manifest))
     assert Potard(preset="quick").run(EXAM, run.folder, limit=2).answers() == run.answers()
     with pytest.raises(PotardError, match="differs in: explain"):

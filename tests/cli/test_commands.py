@@ -16,7 +16,12 @@ from tests.wiki import Wiki
 def test_ask_shows_the_choice_its_bar_and_its_evidence(cli):
     result = cli("ask", OPIOID, "--preset", "quick")
     assert result.status == 0
-    for shown in ("answer: B", "✔ B █", "“Naloxone reverses an opioid overdose", "(revision.md)"):
+    for shown in (
+        "answer: B",
+        "✔ B █",
+        "“Naloxone reverses an opioid overdose",
+        "(revision.md, Reversal agents)",
+    ):
         assert shown in result.out
 
 
@@ -91,7 +96,7 @@ def test_index_lists_and_removes(cli):
 def test_demo_answers_the_sample_and_leaves_the_users_library_alone(cli, home):
     result = cli("demo", "--preset", "quick")
     assert (result.status, result.out.count("Official key: ")) == (0, 10)
-    assert "(cours.md)" in result.out
+    assert "(cours.md, " in result.out
     assert not (home / "library").exists()
 
 
@@ -140,6 +145,25 @@ def test_convert_names_what_it_leaves_out_and_check_gives_status_1(cli, tmp_path
     checked = cli("check", tmp_path / "bank.csv", "--count-from", 0)
     assert (checked.status, cli("check", EXAM).status) == (1, 0)
     assert "Question 1: options A, B are the same." in checked.out
+
+
+@pytest.mark.usefixtures("with_notes")
+def test_teacher_is_shown_the_wrong_key_by_name_and_the_missing_one(cli, tmp_path):
+    (tmp_path / "bank.gift").write_text(
+        "::AVK::Quel est l'antidote de la warfarine ? {=La vitamine K ~Le glucagon}\n\n"
+        "::TOX-2::Which drug reverses an opioid overdose? {=Flumazenil ~Naloxone}\n\n"
+        "::TOX-3::Which is a metal? {~Iron ~Air}",
+        "utf-8",
+    )
+    arguments = ["check", tmp_path / "bank.gift", "--doubts", 5, "--preset", "quick"]
+    shown = cli(*arguments)
+    assert shown.status == 1
+    assert "Defect: Question TOX-3: no option is right" in shown.out
+    assert "Question TOX-2: the key is A, and Potard chose B." in shown.out
+    assert "“Naloxone reverses an opioid overdose" in shown.out
+    doubts = json.loads(cli(*arguments, "--json").out)["doubts"]
+    assert [own["question"]["id"] for own in doubts["most_doubtful"]] == ["TOX-2"]
+    assert (doubts["answered"], doubts["disputed"]) == (2, 1)
 
 
 @pytest.mark.usefixtures("with_notes")

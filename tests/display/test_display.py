@@ -58,7 +58,7 @@ def test_html_report_is_self_contained_and_keeps_text_as_text(cli, tmp_path):
         stem,
         "<img src=x>",
         "Naloxone reverses an opioid overdose",
-        "(revision.md)",
+        "(revision.md, Reversal agents)",
         "100.0",
     ):
         assert shown in "".join(texts)

@@ -32,6 +32,10 @@ GRIDS = [
     "Correction\nQuestion 1\nRéponse : A, C\nQuestion 2\nRéponse : B",
     "Correction\nQCM 1\nA. VRAI\nB. FAUX : non\nC. VRAI\nQCM 2 : B\nA. Faux\nB. Vrai\nC. Faux",
     "Corrigé\n" + PAPER.replace("La rate", "La rate\nRéponse : AC") + "Réponse : B",
+    "CORRECTION DES QCM\nQ1 → A, C\nQ2 → B",
+    "CORRIGÉ DE L'ÉPREUVE\n1:AC 2:B",
+    "Correction\nQCM 1\nItem A : Vrai\nItem B : Faux\nItem C : Vrai\nQCM 2\nA ❌ non\nB ✅\nC ❌",
+    "Correction\nQCM 1\nA, C. VRAI\nB. FAUX\nQCM 2\nB. VRAI\nA et C. FAUX",
     "# Corrigé\n1:AC 2:B\n\n## Conseils\n1) Relire.\n2) Dormir.",
 ]
 

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from potard import Potard
+from potard.display.answers import place
 from potard.terms import terms
 from potard.tools.sentences import split_sentences
 
@@ -12,7 +13,7 @@ from potard.tools.sentences import split_sentences
 @pytest.mark.usefixtures("with_notes")
 def test_each_query_gets_its_own_verbatim_sentence():
     queries = ["antidote de la warfarine", "salbutamol blood potassium"]
-    french, english = Potard(preset="quick").tools.retriever.search(queries, 0.35)
+    french, english = Potard(preset="quick").tools.retriever.search("", queries, 0.35)
     assert french.kept[0].text == "L'antidote de la warfarine est la vitamine K."
     assert english.kept[0].title == "Salbutamol"
     for evidence in french.kept + english.kept:
@@ -31,12 +32,28 @@ def test_floor_can_differ_by_type():
     assert retrieval.dropped[0].reason == "under the relevance floor of 1.0"
 
 
+def test_evidence_comes_from_under_the_heading_that_names_the_topic(tmp_path):
+    (tmp_path / "cours.md").write_text(
+        "# Quinolones\n- Tendinopathies\n- Cible : ADN gyrase\n"
+        "# Glycopeptides\n- Néphrotoxicité\n- Cible : peptidoglycane\n",
+        "utf-8",
+    )
+    potard = Potard(preset="quick")
+    potard.index(tmp_path / "cours.md")
+    answer = potard.ask(
+        "Concernant les glycopeptides :\nA. Leur cible est l'ADN gyrase\nB. Ils sont néphrotoxiques"
+    )
+    quoted = [answer.evidence[label].text for label in "ab"]
+    assert quoted == ["Cible : peptidoglycane", "Néphrotoxicité"]
+    assert place(answer.evidence["a"]) == "cours.md, Glycopeptides"
+
+
 def test_near_duplicate_is_dropped(tmp_path):
     (tmp_path / "a.txt").write_text("Lithium is cleared by the kidney.\nThe sky is blue today.")
     (tmp_path / "b.txt").write_text("LITHIUM is cleared by the kidneys!")
     potard = Potard(preset="quick")
     potard.index(tmp_path / "a.txt", tmp_path / "b.txt")
-    (found,) = potard.tools.retriever.search(["lithium kidney"], 0.35)
+    (found,) = potard.tools.retriever.search("", ["lithium kidney"], 0.35)
     assert len(found.kept) == 1
     assert found.dropped[0].reason == "a near-duplicate of better evidence"
 
@@ -47,7 +64,7 @@ def test_dense_retrieval_alone_crosses_languages(tmp_path):
     retrieval = {"lexical": False, "index_vectors": "full", "shortlist": 0, "passages": 1}
     potard = Potard(preset="quick", retrieval=retrieval)
     potard.index(tmp_path / "a.txt", tmp_path / "b.txt")
-    (found,) = potard.tools.retriever.search(["Le cœur fait circuler le sang"], 0.5)
+    (found,) = potard.tools.retriever.search("", ["Le cœur fait circuler le sang"], 0.5)
     assert [evidence.text for evidence in found.kept] == ["The heart pumps blood around the body."]
 
 

@@ -1,8 +1,10 @@
 import pytest
+from textual.events import Key
 
-from potard import Potard
+from potard import Potard, read_exam
 from potard.tui.loaded_run import LoadedRun
-from tests.material import EXAM, NOTES, fixed
+from tests.files import summary
+from tests.material import EXAM, NOTES, OPIOID, fixed
 
 PAPER = """
 Lesquels ? (a) Furosémide (b) Bumétanide (c) Fer
@@ -46,6 +48,29 @@ async def test_practice_marks_brings_missed_questions_back_and_keeps_progress(la
         await user.press("ctrl+t")
         assert "Potard's answer" in user.screen
         assert "Official key" not in user.screen
+
+
+@pytest.mark.usefixtures("with_notes")
+async def test_student_pastes_a_paper_and_exports_what_was_missed(
+    launch, cli, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    assert cli("missed", "--to", "csv").status == 2
+    async with launch() as user:
+        await user.press("f2")
+        await user.paste(f"Et là ? (a) x (b) y\nRéponse : A\n\n{OPIOID}\nAnswer: B")
+        user.app.post_message(Key("space", " "))  # As over a slow link: two keys at once.
+        user.app.post_message(Key("down", None))
+        await user.wait()
+        await user.press("ctrl+r")
+        assert "Points: 1. Official key: A. You ticked: A." in user.screen
+        await user.press("ctrl+r", "space", "ctrl+r", "ctrl+s", "enter")
+    (cards,) = tmp_path.glob("missed-*.txt")
+    assert "“Naloxone reverses an opioid overdose" in cards.read_text("utf-8")
+    assert summary(read_exam(cards)) == [
+        ("Which drug reverses an opioid overdose?", ["Flumazenil", "Naloxone", "Glucagon"], "b")
+    ]
+    assert cli("missed", "--to", "anki").out == cards.read_text("utf-8")
 
 
 @pytest.mark.usefixtures("with_notes")

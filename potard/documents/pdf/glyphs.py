@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from pypdfium2 import raw
 
-from potard.documents.html import raised
+from potard.documents.exponents import raised
 from potard.documents.pdf.line import Line
 
 # PDFium joins a line that ends in a hyphen to the next, even after "Gram-", and leaves this mark.
@@ -40,16 +40,20 @@ class _Glyph(NamedTuple):
 
 class Page:
     def __init__(self, page: Any) -> None:
-        self._page = page.get_textpage()
+        self._owner = page.get_textpage()
+        self._page = self._owner.raw
         _, self._bottom, _, self._top = page.get_bbox()
-        codes = (raw.FPDFText_GetUnicode(self._page, n) for n in range(self._page.count_chars()))
+        codes = (raw.FPDFText_GetUnicode(self._page, n) for n in range(self._owner.count_chars()))
         self._text = "".join(chr(code) if 0 < code <= sys.maxunicode else " " for code in codes)
         self._glyph = cache(self._measure)
 
     def lines(self) -> Iterator[Line]:
         for start, end in self._spans():
-            letters = [n for n in range(start, end) if self._text[n].isalpha()] or [start]
-            first, last = self._glyph(letters[0]), self._glyph(letters[-1])
+            both_ways = (range(start, end), range(end - 1, start, -1))
+            letters = (
+                next((n for n in way if self._text[n].isalpha()), start) for way in both_ways
+            )
+            first, last = map(self._glyph, letters)
             height = (first.y - self._bottom) / (self._top - self._bottom or 1)
             text = re.sub("[\r\n]", "", "".join(self._pieces(start, end))).replace(_HYPHEN, "-")
             yield Line(

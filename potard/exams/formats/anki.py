@@ -1,5 +1,6 @@
 """Anki: reading a deck's multiple-choice notes, and writing cards for its text import."""
 
+import re
 import sqlite3
 import zipfile
 from collections.abc import Iterator, Mapping
@@ -68,6 +69,7 @@ def _collection(archive: zipfile.ZipFile) -> bytes:
 def write_anki(exam: Exam, evidence: Mapping[str, Mapping[str, str]]) -> Iterator[str]:
     """Front, back and tags; then the exam's own columns, which Anki leaves out unless asked."""
     header, *rows = exam_rows(exam)
+    tags = "potard " + re.sub(r"\W+", "_", Path(exam.name).stem)
     yield from ("#separator:tab\n", "#html:true\n", "#tags column:3\n")
     yield "#columns:" + write_row(["Front", "Back", "Tags", *header], "\t")
     for question, row in zip(exam.questions, rows, strict=True):
@@ -82,8 +84,9 @@ def write_anki(exam: Exam, evidence: Mapping[str, Mapping[str, str]]) -> Iterato
         back = [_html(letters(key) if key else "?", "h4")]
         for label in (label for label in options if label in key or label in found):
             mark = "✔ " if label in key else "✘ " if key else ""
-            back += [_html(mark + options[label]), _html(found.get(label, ""), "blockquote")]
-        yield write_row(["".join(front), "".join(back), "potard", *row], "\t")
+            quote = _html(found.get(label, ""), "blockquote")
+            back += [_html(mark + options[label]), "" if quote in back else quote]
+        yield write_row(["".join(front), "".join(back), tags, *row], "\t")
 
 
 def _html(text: str, tag: str = "div") -> str:

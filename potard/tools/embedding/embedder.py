@@ -1,6 +1,9 @@
 """The preset's sentence embedder."""
 
+import os
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -20,12 +23,16 @@ class Embedder:
         self._run: Callable[..., list[NDArray[Any]]]
         if placement.int8:
             self.tokenizer = Tokenizer.from_file(str(placement.int8 / "tokenizer.json"))
-            self._run = Session(placement.int8, placement.threads)
+            # On sentences, a batch to each core is faster than each batch on all of them.
+            self._run = Session(placement.int8, threads=1)
+            cores = placement.threads or os.cpu_count()
         else:
             from potard.tools.embedding.plain import SentenceModel
 
             model = SentenceModel(placement.files.folder, placement.device)
             self.tokenizer, self._run = model.tokenizer, model.run
+            cores = 1
+        self._pool = ThreadPoolExecutor(cores)
         self.tokenizer.encode_special_tokens = True  # "</s>" in a document is text.
         config = read_json(placement.files.folder / "config_sentence_transformers.json")
         self._query_prompt = config.get("prompts", {}).get("query") or ""
@@ -39,9 +46,9 @@ class Embedder:
         return self.embed([self._query_prompt + text for text in texts])
 
     def embed_tokens(self, rows: Sequence[Sequence[int]]) -> Vectors:
-        vectors: dict[int, Vectors] = {}
-        for batch in batches([len(row) for row in rows]):
-            vectors.update(zip(batch, self._run(*pad([rows[n] for n in batch]))[0], strict=True))
+        groups = list(batches([len(row) for row in rows]))[::-1]  # The slowest first.
+        results = self._pool.map(lambda group: self._run(*pad([rows[n] for n in group]))[0], groups)
+        vectors = dict(zip(chain(*groups), chain(*results), strict=True))
         return np.array([vectors[n] for n in range(len(rows))], np.float32)
 
 

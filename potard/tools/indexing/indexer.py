@@ -2,17 +2,19 @@
 
 import hashlib
 import logging
+from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from potard.documents.blocks import Section
 from potard.errors import PotardError
 from potard.files import sole_writer
-from potard.progress import Progress, silent
+from potard.progress import Progress, silent, tracked
 from potard.stores.library import Library
 from potard.stores.vectors import VectorIndex, Vectors
 from potard.tools.indexing import loaders
@@ -28,6 +30,8 @@ if TYPE_CHECKING:
     from langchain_core.document_loaders import BaseLoader
 
 log = logging.getLogger(__name__)
+
+_READ_AHEAD = 3
 
 
 @dataclass
@@ -83,10 +87,7 @@ class Indexer:
                     elsewhere[0],
                 )
             files = list(dict.fromkeys(documents_in(filter(Path.exists, roots), report.skipped)))
-            for done, path in enumerate(files):
-                progress(f"Reading {path.name}", done, len(files))
-                with _noting(report):
-                    self._read(path, categories, known, report, progress)
+            self._read(files, categories, known, report, progress)
             for loader in others:
                 progress(f"Running {type(loader).__name__}", 0, 0)
                 with _noting(report):
@@ -114,22 +115,44 @@ class Indexer:
 
     def _read(
         self,
-        path: Path,
+        files: list[Path],
         categories: Collection[str],
         known: dict[str, str],
         report: IndexReport,
         progress: Progress,
     ) -> None:
-        """A dump's categories are kept after its hash, and new ones add to them."""
-        _, *earlier = known.get(str(path), "").split("\n")
-        wanted = sorted({*earlier, *categories}) if kind_of(path) == DUMP else []
-        digest = "\n".join([_hash(path) + READER_VERSIONS.get(kind_of(path), ""), *wanted])
-        self._put(str(path), digest, partial(read_sections, path, wanted, progress), known, report)
+        """While one file is stored, the next few PDFs are read on other cores."""
+        changed = {}
+        for path in tracked(progress, "Comparing files", files):
+            with _noting(report):
+                digest = _digest(path, categories, known.get(str(path), ""))
+                if digest == known.get(str(path)):
+                    report.unchanged.append(str(path))
+                else:
+                    changed[path] = digest
+
+        def begin(path: Path) -> Iterable[Section]:
+            _, *wanted = changed[path].split("\n")
+            sections = read_sections(path, wanted, progress)
+            # Only a PDF: lxml crashes if a stream that one thread began goes on in another.
+            return list(sections) if kind_of(path) == ".pdf" else sections
+
+        with ThreadPoolExecutor(_READ_AHEAD) as pool:
+            submitted = (pool.submit(begin, path) for path in changed)
+            begun = deque(islice(submitted, _READ_AHEAD))
+            for done, (path, digest) in enumerate(changed.items()):
+                progress(f"Reading {path.name}", done, len(changed))
+                with _noting(report):
+                    self._put(str(path), digest, begun.popleft().result, known, report)
+                begun.extend(islice(submitted, 1))
 
     def _load(self, loader: "BaseLoader", known: dict[str, str], report: IndexReport) -> None:
         for source, sections in loaders.load(loader).items():
+            if (digest := loaders.digest(sections)) == known.get(source):
+                report.unchanged.append(source)
+                continue
             with _noting(report):
-                self._put(source, loaders.digest(sections), sections.copy, known, report)
+                self._put(source, digest, sections.copy, known, report)
 
     def _put(
         self,
@@ -139,9 +162,6 @@ class Indexer:
         known: dict[str, str],
         report: IndexReport,
     ) -> None:
-        if digest == known.get(source):
-            report.unchanged.append(source)
-            return
         from potard.tools.indexing.pipeline import make_passages  # Haystack is slow to import.
 
         try:
@@ -178,6 +198,13 @@ def _noting(report: IndexReport) -> Iterator[None]:
         yield
     except PotardError as error:
         report.errors.append(str(error))
+
+
+def _digest(path: Path, categories: Collection[str], known: str) -> str:
+    """A dump's categories are kept after its hash, and new ones add to them."""
+    _, *earlier = known.split("\n")
+    wanted = sorted({*earlier, *categories}) if kind_of(path) == DUMP else []
+    return "\n".join([_hash(path) + READER_VERSIONS.get(kind_of(path), ""), *wanted])
 
 
 def _hash(path: Path) -> str:

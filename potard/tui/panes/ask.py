@@ -27,7 +27,7 @@ from potard.tui.widgets.evidence import EvidenceList
 
 class _Editor(TextArea):
     def edit(self, edit: Edit) -> EditResult:
-        edit.text = harmless(plain_line_ends(edit.text))
+        edit.text = harmless(plain_line_ends(edit.text).replace("\f", "\n"))
         return super().edit(edit)
 
 
@@ -46,6 +46,7 @@ class AskPane(Pane):
             ("ctrl+e", "explain", tr("Explain")),
             ("ctrl+n", "new", tr("New")),
             ("ctrl+o", "history", tr("History")),
+            ("escape", "close_history", ""),
         )
         with Horizontal():
             with Vertical():
@@ -93,6 +94,8 @@ class AskPane(Pane):
                 trace = answerer.trace(question, watch=watch)
                 self.workspace.study.keep(trace)
                 job.show(self._answered, trace)
+            if questions[1:]:
+                self.notify(tr("{} questions answered. Ctrl+O lists them.", len(questions)))
 
         self.workers.cancel_group(self, tr("Reading"))
         jobs.start(self, tr("Answering"), work, after=self._ended)
@@ -152,6 +155,10 @@ class AskPane(Pane):
         self.set_class(not history.has_focus, "browsing")
         (self.query_one(EvidenceList) if history.has_focus else history).focus()
 
+    def action_close_history(self) -> None:
+        if self.query_one("#history").has_focus:
+            self.action_history()
+
     def _list_history(self) -> None:
         asked = self.workspace.study.asked().items()
         history = self.query_one("#history", OptionList)
@@ -177,6 +184,8 @@ def _read(text: str) -> tuple[Text, Question | None]:
         if others
         else tr("Read as one question, of type {}:", detect(first).type)
     )
+    if others and exam.keys:
+        summary = f"{tr('To be marked by its keys, paste it in Practice (F2).')}\n{summary}"
     names = "; ".join(item.opening for item in exam.skipped[:3])
     left_out = tr("Not multiple-choice, and left out: {} ({})", len(exam.skipped), names)
     return lines(

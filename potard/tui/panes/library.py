@@ -30,7 +30,7 @@ class LibraryPane(Pane):
         self._files: list[IndexedFile] = []
         bind(self, ("delete", "remove", tr("Remove from library")))
         yield Input(
-            placeholder=tr("A file or folder to add: text, Markdown, PDF"), id="add", compact=True
+            placeholder=tr("A file or folder to add: PDF, DOCX, PPTX, text"), id="add", compact=True
         )
         yield Static(id="size", classes="hint")
         yield DataTable(cursor_type="row")

@@ -26,6 +26,13 @@ from potard.tui.widgets.evidence import EvidenceList
 from potard.tui.widgets.paper_input import PaperInput
 
 
+class _Ticks(SelectionList[str]):
+    def action_select(self) -> None:
+        """Textual ticks a moment later, by when a second key may have moved the cursor."""
+        if self.highlighted is not None:
+            self.toggle(self.get_option_at_index(self.highlighted))
+
+
 class PracticePane(Pane):
     """Take a keyed paper. Only the official key is shown here: Potard's opinion is in Ask."""
 
@@ -40,7 +47,7 @@ class PracticePane(Pane):
             self,
             ("ctrl+r", "go_on", tr("Submit, then next")),
             ("ctrl+t", "opinion", tr("Ask Potard")),
-            ("ctrl+s", "export", tr("Export missed")),
+            ("ctrl+s", "export", tr("Export")),
         )
         with Horizontal(classes="row"):
             yield PaperInput(
@@ -51,7 +58,7 @@ class PracticePane(Pane):
         with VerticalScroll(classes="stem", can_focus=False):
             yield Static(id="stem")
         yield Static(id="outcome")
-        yield SelectionList[str](compact=True)
+        yield _Ticks(compact=True)
         yield Static(id="options")
         yield EvidenceList(self.workspace)
 
@@ -151,17 +158,21 @@ class PracticePane(Pane):
     def _explain(self, card: Keyed, ticked: Labels, found: dict[str, Evidence] | None) -> None:
         if card is not self._marked:
             return
+        remarks = {
+            (True, True): tr("right"),
+            (True, False): tr("wrong"),
+            (False, True): tr("missed"),
+            (False, False): "",
+        }
+        width = max(map(len, remarks.values()))
         rows = []
         for label, text in card.question.options.items():
             is_right = (label in ticked) == (label in card.key)
             evidence = (found or {}).get(label)
-            margin = Text.assemble(
-                (
-                    f"{'[x]' if label in ticked else '[ ]'} {label.upper()} ",
-                    "green" if is_right else "red",
-                ),
-                ("  " if is_right else "✘ ", "red"),
-                (f"{tr('key') if label in card.key else '':<3}", "bold"),
+            remark = remarks[label in ticked, label in card.key]
+            box = "[x]" if label in ticked else "[ ]"
+            margin = Text(
+                f"{box} {label.upper()} {remark:<{width}}", "green" if is_right else "red"
             )
             quote = (
                 None if found is None else evidence_view(evidence, f"{card.question.stem} {text}")

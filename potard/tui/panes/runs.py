@@ -131,7 +131,7 @@ class RunsPane(Pane):
 
 def _row(folder: Path) -> _Row:
     try:
-        loaded = LoadedRun.load(Run(folder))
+        tally = Run(folder).tally()
     except PotardError:  # Opening it will say why.
         return "?", None
-    return loaded.count, loaded.report.emr if loaded.report else None
+    return f"{tally.answered}/{tally.questions}", tally.emr

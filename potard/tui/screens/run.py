@@ -38,7 +38,7 @@ class RunScreen(Screen[None]):
             self,
             ("ctrl+t", "trace", tr("Trace")),
             ("w", "toggle_box('wrong')", tr("Wrong only")),
-            ("c", "toggle_box('doubtful')", tr("Doubtful keys first")),
+            ("c", "toggle_box('doubtful')", tr("Doubtful first")),
             ("slash", "search", tr("Search")),
             ("escape", "dismiss", tr("Close")),
         )
@@ -55,7 +55,7 @@ class RunScreen(Screen[None]):
                 [(kind.value, kind) for kind in QuestionType], prompt=tr("All types"), compact=True
             )
             yield Checkbox(tr("Wrong only"), id="wrong", compact=True)
-            yield Checkbox(tr("Doubtful keys first"), id="doubtful", compact=True)
+            yield Checkbox(tr("Doubtful first"), id="doubtful", compact=True)
         with Horizontal():
             yield DataTable(cursor_type="row")
             yield AnswerView(self._workspace)

@@ -73,7 +73,8 @@ def _out_of_order(label: Labelled, first: Line, count: int) -> tuple[str, str] |
     if not (0 < label.rank <= count + 2 and label.is_misplaced(first)):
         return None
     order = f"option {LABELS[label.rank].upper()} follows option {LABELS[count - 1].upper()}"
-    return label.lines[label.position].place, f"{order}. Is an option or a stem missing?"
+    line = label.lines[label.position]
+    return line.place, f'{order}, at "{line.text[:40]}". Is an option or a stem missing?'
 
 
 def _is_new(text: str) -> bool:

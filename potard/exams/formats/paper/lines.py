@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from potard.exams.formats.paper import key_lines, marks
 from potard.exams.formats.paper.pages import Placed, body_lines
+from potard.exams.formats.paper.verdicts import plain_verdicts
 from potard.exams.question import LABELS
 
 _MARKUP = re.compile(r"[*\[<☐□☑☒✓✔✅✗✘❌]")
@@ -15,7 +16,6 @@ _BOLD = re.compile(r"\*\*(?=[^\s*])((?:[^*]|\*(?!\*))+)\*\*")
 _IMAGE = re.compile(r"!\[[^\[\]]*\]\([^()]*\)")
 _BOX = re.compile(r"(?:[-*] ?)?(?:\[([ xX])\]|([☐□☑☒])) ?(.+)")
 _SIGN = re.compile(r"(?:- )?(?:([✓✔✅])\ufe0f? ?|(\*)(?=[A-Za-z][.)] )|[✗✘❌] ?)(.+)")
-_GROUP = re.compile(r"((?:[A-H](?:, ?| et ))+[A-H]) ?[.:)] ?(.+)")
 _SECOND_LABEL = re.compile(r" \(?[b-hB-H](?:[.)]| -) ")
 _INLINE_STYLES = ("({})", "{})", "{}.", "{} -")
 
@@ -32,7 +32,8 @@ class Line(NamedTuple):
 def read_lines(text: str, source: str) -> list[Line]:
     lines: list[Line] = []
     side_by_side = 0  # How many options the lines just above have held, several to a line.
-    for place, whole, _, ticked, bold in _with_cues_joined(_unmarked(body_lines(text, source))):
+    unmarked = _unmarked(plain_verdicts(body_lines(text, source)))
+    for place, whole, _, ticked, bold in _with_cues_joined(unmarked):
         parts = _split_inline(whole, side_by_side) if _SECOND_LABEL.search(whole) else [whole]
         for part in parts:
             option = marks.OPTION.fullmatch(part)
@@ -67,12 +68,7 @@ def _unmarked(lines: Iterable[Placed]) -> Iterator[Line]:
                 text = sign[3]
         if is_box or (boxes and text and not text[0].islower()):
             boxes = boxes + 1 if is_box else 0
-        if (group := _GROUP.fullmatch(text)) and key_lines.VERDICT.match(
-            group[2]
-        ):  # "C et D. Vrai"
-            yield from (Line(place, f"{k}. {group[2]}") for k in re.findall("[A-H]", group[1]))
-        else:
-            yield Line(place, text, None, ticked, bold)
+        yield Line(place, text, None, ticked, bold)
 
 
 def _with_cues_joined(lines: Iterable[Line]) -> Iterator[Line]:
