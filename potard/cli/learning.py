@@ -42,7 +42,7 @@ def learn(
 
     Index your documents first, so that their weight is fitted too. Example: potard learn train.json
     """
-    from potard.display.reports import learned_view
+    from potard.display.training import learned_view
     from potard.exams.formats import read_exam
 
     if key and len(exams or ()) != 1:
@@ -80,7 +80,7 @@ def tune(
     Example: potard tune train.json --limit 200 --out tuned.toml
     """
     from potard.config import save_config
-    from potard.display.reports import tuned_view
+    from potard.display.training import tuned_view
     from potard.exams.formats import read_exam
 
     keyed = read_exam(exam, key=key, count_from=count_from)

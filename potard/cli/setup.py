@@ -26,7 +26,7 @@ def setup(
 
     Example: potard setup strong --pharmacy
     """
-    from potard.display.reports import learned_view
+    from potard.display.training import learned_view
     from potard.home import Home
     from potard.onboarding import add_pharmacy, set_up
 

@@ -37,7 +37,7 @@ def train(
 
     Example: potard train nli train.json --test dev.json
     """
-    from potard.display.reports import trained_view
+    from potard.display.training import trained_view
 
     # `augment` has no base of its own: its model is the one that rewrites.
     base = None if what == "augment" else flags.model

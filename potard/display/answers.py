@@ -102,9 +102,10 @@ def place(evidence: Evidence) -> str:
     """Its file and page, and what it stands under: a sentence often has no other subject."""
     file = PurePath(evidence.file)
     headings = evidence.title.split(" › ")
-    heading = headings[0 if _COLLECTION.search(file.name) else -1][:_HEADING_CHARACTERS]
+    heading = headings[0 if _COLLECTION.search(file.name) else -1]
     is_telling = heading and not file.name.replace("_", " ").startswith(f"{heading}.")
-    parts = [file.name, evidence.page and f"p. {evidence.page}", is_telling and heading]
+    page = f"p. {evidence.page}" if evidence.page else None
+    parts = [file.name, page, is_telling and heading[:_HEADING_CHARACTERS]]
     return ", ".join(part for part in parts if part)
 
 

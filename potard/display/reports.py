@@ -1,7 +1,6 @@
 """How scores look in the terminal."""
 
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 
 from rich.console import Group, RenderableType
 from rich.table import Column, Table
@@ -10,14 +9,9 @@ from rich.text import Text
 from potard.batch.compare import Comparison
 from potard.batch.report import Marks, Report
 from potard.display.language import tr
-from potard.display.text import bar, figure_view, one_line, plain
+from potard.display.text import bar, figure_view, one_line
 from potard.exams.scoring import Figure
 from potard.text import letters
-
-if TYPE_CHECKING:
-    from potard.stores.trained import TrainedModel
-    from potard.training.learn import Learned
-    from potard.training.tune import Tuned
 
 METRIC_NAMES = {"emr": "EMR", "hamming": "Hamming", "exam_points": "Exam points"}
 
@@ -42,7 +36,7 @@ def summary_view(report: Report) -> RenderableType:
 def report_view(report: Report) -> RenderableType:
     sections: list[dict[str, Marks]] = [
         {"all": report},
-        _by_type(report),
+        by_type_rows(report),
         {f"{size} right": marks for size, marks in report.by_answers.items()},
     ]
     lines = [
@@ -64,7 +58,7 @@ def chart_view(report: Report) -> RenderableType:
         box=None,
         pad_edge=False,
     )
-    for name, marks in ({tr("all"): report} | _by_type(report)).items():
+    for name, marks in ({tr("all"): report} | by_type_rows(report)).items():
         figures = (f"{marks.hamming:.1f}", f"{marks.exam_points:.1f}")
         table.add_row(
             name, str(marks.questions), bar(marks.emr / 100), _figure(marks, "emr"), *figures
@@ -75,7 +69,7 @@ def chart_view(report: Report) -> RenderableType:
 def comparison_view(comparison: Comparison, flips: int = 10) -> RenderableType:
     parts: list[RenderableType] = [
         Text(tr("The second run less the first, with paired bootstrap 95% intervals"), "bold"),
-        marks_table([{tr("all"): comparison}, _by_type(comparison)]),
+        marks_table([{tr("all"): comparison}, by_type_rows(comparison)]),
     ]
     gained, lost = comparison.gained, comparison.lost
     for title, some in ((tr("Gained: {}", len(gained)), gained), (tr("Lost: {}", len(lost)), lost)):
@@ -87,45 +81,7 @@ def comparison_view(comparison: Comparison, flips: int = 10) -> RenderableType:
     return Group(*parts)
 
 
-def learned_view(learned: "Learned") -> RenderableType:
-    parts: list[RenderableType] = [
-        f"Precedents: {learned.precedents}, of which {learned.changed} new or changed. "
-        f"Questions with no key: {learned.unkeyed}. Model calls: {learned.model_calls}.\n"
-    ]
-    for name, report in learned.cross_validated.items():
-        parts.append(plain(f"Cross-validated: {name}", "bold"))
-        parts.append(marks_table([{"all": report}, _by_type(report)]))
-    return Group(*parts)
-
-
-def tuned_view(tuned: "Tuned") -> RenderableType:
-    parts: list[RenderableType] = []
-    for kind, best in tuned.best.items():
-        parts.append(plain(f"{kind}: {best} has the best {METRIC_NAMES[tuned.metric]}", "bold"))
-        parts.append(marks_table([{name: r.by_type[kind] for name, r in tuned.reports.items()}]))
-    return Group(*parts)
-
-
-def trained_view(record: "TrainedModel") -> RenderableType:
-    counts = ", ".join(f"{name} {count}" for name, count in record.counts.items())
-    parts: list[RenderableType] = [
-        plain(f"{record.kind}, in {record.seconds:.0f} s. Items: {counts}.", "bold")
-    ]
-    for name, stage in record.stages.items():
-        losses = " → ".join(f"{loss:.3f}" for _, loss in stage.losses)
-        parts.append(plain(f"{name}: {stage.examples} examples, validation loss {losses}"))
-    return Group(*parts, figures_table(record.scores))
-
-
-def figures_table(sections: Mapping[str, Mapping[str, Figure]]) -> Table:
-    table = Table.grid(Column(), Column(), Column(justify="right"), padding=(0, 1))
-    for section, figures in sections.items():
-        for rank, (name, figure) in enumerate(figures.items()):
-            table.add_row(plain("" if rank else section, "bold"), plain(name), figure_view(figure))
-    return table
-
-
-def _by_type(result: Report | Comparison) -> dict[str, Marks]:
+def by_type_rows(result: Report | Comparison) -> dict[str, Marks]:
     return {str(kind): marks for kind, marks in result.by_type.items()}
 
 

@@ -1,10 +1,7 @@
 """The chance that a question has exactly one answer: a logistic regression on its wording."""
 
-import json
 import math
 import re
-from collections.abc import Mapping
-from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from statistics import mean
@@ -12,6 +9,7 @@ from statistics import mean
 from potard.exams import wording
 from potard.exams.question import Question
 from potard.text import fold
+from potard.tools.linear import Weights, shipped, weighted_sum
 
 WEIGHTS_FILE = Path(__file__).with_suffix(".json")
 _SUPERLATIVE = re.compile(r"\b(?:l[ae] plus|principale?\b|premiere intention|de choix|en priorite)")
@@ -35,12 +33,6 @@ def features(question: Question) -> dict[str, float]:
     }
 
 
-def chance_of_one(question: Question, weights: Mapping[str, float] | None = None) -> float:
-    weights = weights or _shipped_weights()
-    logit = sum(weights.get(name, 0) * value for name, value in sorted(features(question).items()))
+def chance_of_one(question: Question, weights: Weights | None = None) -> float:
+    logit = weighted_sum(weights or shipped(WEIGHTS_FILE), features(question))
     return 1 / (1 + math.exp(-logit))
-
-
-@cache
-def _shipped_weights() -> dict[str, float]:
-    return dict(json.loads(WEIGHTS_FILE.read_bytes()))

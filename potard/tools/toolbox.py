@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from copy import copy
-from functools import wraps
 from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -40,14 +39,6 @@ if TYPE_CHECKING:
 _RETRIEVALS = TypeAdapter(list[Retrieval])
 _DECISIONS = {"strategy", "strategies", "objective", "ensemble", "examples", "language", "explain"}
 _Tool = TypeVar("_Tool")
-
-
-def _once(build: Callable[["Toolbox"], _Tool]) -> Callable[["Toolbox"], _Tool]:
-    @wraps(build)
-    def get(toolbox: "Toolbox") -> _Tool:
-        return toolbox.open(build.__name__, lambda: build(toolbox))
-
-    return get
 
 
 class Toolbox:
@@ -135,9 +126,8 @@ class Toolbox:
         return self.open(("classifier", self._key(name)), build)
 
     @property
-    @_once
     def _cache(self) -> Cache:
-        return Cache(self.home.cache / "results.sqlite")
+        return self.open("cache", lambda: Cache(self.home.cache / "results.sqlite"))
 
     @property
     def results(self) -> Cache:
@@ -145,43 +135,47 @@ class Toolbox:
         return self._cache if self.settings.cache else Cache()
 
     @property
-    @_once
     def library(self) -> Library:
-        return Library(self.home.library)
+        return self.open("library", lambda: Library(self.home.library))
 
     @property
     def has_library(self) -> bool:
         return self.settings.retrieval.enabled and len(self.library) > 0
 
+    def _of_embedder(self, name: str, build: Callable[[], _Tool]) -> _Tool:
+        return self.open((name, self._key(self.settings.embedder)), build)
+
     @property
-    @_once
+    def _embedder_files(self) -> ModelFiles:
+        return self._of_embedder("files", lambda: self.locate(self.settings.embedder))
+
+    @property
     def embedder_placement(self) -> Placement:
-        return place(self.locate(self.settings.embedder), "encoder", self.settings, self.home.cache)
+        return self._of_embedder(
+            "placement",
+            lambda: place(self._embedder_files, "encoder", self.settings, self.home.cache),
+        )
 
     @property
-    @_once
     def embedder(self) -> Embedder:
-        return Embedder(self.embedder_placement)
+        return self._of_embedder("embedder", lambda: Embedder(self.embedder_placement))
 
     @property
-    @_once
     def static_embedder(self) -> StaticEmbedder:
-        return StaticEmbedder(self.embedder, self._cache)
+        return self._of_embedder("static", lambda: StaticEmbedder(self.embedder, self._cache))
 
     @property
     def _index_embedder(self) -> StaticEmbedder | None:
         return self.static_embedder if self.settings.retrieval.index_vectors == "static" else None
 
     @property
-    @_once
     def vectors(self) -> VectorIndex:
         retrieval = self.settings.retrieval
-        files = self.locate(self.settings.embedder)
+        files = self._embedder_files
         maker = f"{files.name} ({files.revision[:8]}, {retrieval.index_vectors} vectors)"
-        return VectorIndex(self.library, maker, retrieval.chroma)
+        return self.open(maker, lambda: VectorIndex(self.library, maker, retrieval.chroma))
 
     @property
-    @_once
     def retriever(self) -> Retriever:
         self.vectors.check()
         return Retriever(
@@ -213,9 +207,8 @@ class Toolbox:
         return _RETRIEVALS.validate_json(found)
 
     @property
-    @_once
     def precedents(self) -> Precedents:
-        return Precedents(self.home.precedents)
+        return self.open("precedents", lambda: Precedents(self.home.precedents))
 
     @property
     def precedent_index(self) -> "PrecedentIndex | None":
@@ -224,8 +217,8 @@ class Toolbox:
             return None
         from potard.tools.precedents.index import PrecedentIndex
 
-        return self.open(
-            ("precedents", state), lambda: PrecedentIndex(self.precedents, self.static_embedder)
+        return self._of_embedder(
+            f"precedents {state}", lambda: PrecedentIndex(self.precedents, self.static_embedder)
         )
 
     @property

@@ -1,6 +1,5 @@
 """Fits the shipped answer-count classifier: `python -m potard.training.answer_count TRAIN`."""
 
-import json
 import sys
 from collections import Counter
 
@@ -12,6 +11,7 @@ from potard.exams.formats import read_exam
 from potard.exams.question import Exam
 from potard.exams.scoring import interval, percent
 from potard.tools.answer_count import WEIGHTS_FILE, chance_of_one, features
+from potard.tools.linear import ship
 from potard.tools.question_type import detect
 
 # Rarer words name a subject rather than a way of asking.
@@ -51,7 +51,7 @@ def cross_validate(exam: Exam) -> list[float]:
 
 if __name__ == "__main__":
     train = read_exam(sys.argv[1])
-    WEIGHTS_FILE.write_text(json.dumps(fit(train), indent=0) + "\n")
+    ship(fit(train), WEIGHTS_FILE)
     validated = cross_validate(train)
     print(f"cross-validated: {percent(validated)} {interval(validated)}")
     for path in sys.argv[2:]:

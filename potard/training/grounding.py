@@ -1,6 +1,5 @@
 """Fits the shipped ranking of paths: `python -m potard.training.grounding FILE...`."""
 
-import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,6 +16,7 @@ from potard.exams.scoring import Figure
 from potard.home import Home
 from potard.stores.graph.vocabulary import local_name
 from potard.tools.kg.ranking import WEIGHTS_FILE, Candidate
+from potard.tools.linear import ship
 from potard.tools.sets import Array
 from potard.tools.toolbox import Toolbox
 
@@ -75,7 +75,7 @@ if __name__ == "__main__":
     toolbox = Toolbox(load_settings(Home.locate(), flags={"preset": "quick"}), Home.locate())
     files = {name: read_open_questions(Path(name)) for name in sys.argv[1:]}
     every = [case_of(toolbox, question) for questions in files.values() for question in questions]
-    WEIGHTS_FILE.write_text(json.dumps(fit(every), indent=0) + "\n")
+    ship(fit(every), WEIGHTS_FILE)
     outcomes = zip(cross_validate(every), (f1.max(initial=0) for _, f1 in every), strict=True)
     for name, questions in files.items():
         chosen, best = zip(*(next(outcomes) for _ in questions), strict=True)

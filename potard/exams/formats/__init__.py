@@ -48,7 +48,10 @@ def parse_exam(text: str, source: str = "The text") -> Exam:
 
 def parse_question(text: str) -> Question:
     """Read one pasted question. A key pasted with it is left behind."""
-    first, *others = parse_exam(text).questions
+    exam = parse_exam(text)
+    if exam.skipped:
+        log.warning(_left_out(list(exam.skipped)))
+    first, *others = exam.questions
     if others:
         raise PotardError(
             f"The text holds {len(others) + 1} questions. Save it and use: potard run FILE"

@@ -1,10 +1,9 @@
 """Choosing among a question's paths: a linear model of how well each fits the wording."""
 
-import json
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path as File
 
 from pyoxigraph import Literal, NamedNode
@@ -16,6 +15,7 @@ from potard.tools.kg import wording
 from potard.tools.kg.linking import Link
 from potard.tools.kg.paths import Hop, Path, first_hops, second_hops, ties
 from potard.tools.kg.source import Source
+from potard.tools.linear import Weights, shipped, weighted_sum
 
 WEIGHTS_FILE = File(__file__).with_suffix(".json")
 Features = dict[str, float]
@@ -40,9 +40,8 @@ class Candidate:
         fit = own["relation: likeness"] + own["relation: words"]
         return fit >= _LEAST_FIT or bool(own["lists a class"]) or self.query.startswith("ASK")
 
-    def score(self, weights: Mapping[str, float] | None = None) -> float:
-        weights = weights or _shipped_weights()
-        return sum(weights.get(name, 0) * value for name, value in self.features.items())
+    def score(self, weights: Weights | None = None) -> float:
+        return weighted_sum(weights or shipped(WEIGHTS_FILE), self.features)
 
 
 @dataclass(frozen=True)
@@ -196,8 +195,3 @@ def _terms(name: str) -> frozenset[str]:
 
 def _prefixed(prefix: str, features: Features) -> Features:
     return {f"{prefix}: {name}".rstrip(": "): value for name, value in features.items()}
-
-
-@cache
-def _shipped_weights() -> dict[str, float]:
-    return dict(json.loads(WEIGHTS_FILE.read_bytes()))

@@ -16,7 +16,7 @@ from potard.tools.int8.runtime import Session
 from potard.tools.language.chat_format import ChatFormat, Tokens, shared_start
 from potard.tools.language.decoding import Decoder, Logits, Pass
 from potard.tools.language.layout import PACKABLE, Layout
-from potard.tools.language.model import first_line
+from potard.tools.language.model import trimmed
 from potard.tools.language.packed import PackedDecoder
 from potard.tools.placement import choose_device, place, place_plainly
 
@@ -84,10 +84,12 @@ class LocalModel:
                     broke = one_line and "\n" in self.format.decode(replies[n]).lstrip()
                     if ended or broke or len(replies[n]) == max_tokens:
                         unfinished.remove(n)
-        trim = first_line if one_line else str.strip
         return [
             call.model_copy(
-                update={"reply": trim(self.format.decode(reply)), "reply_tokens": len(reply)}
+                update={
+                    "reply": trimmed(self.format.decode(reply), one_line=one_line),
+                    "reply_tokens": len(reply),
+                }
             )
             for call, reply in zip(_calls(texts, encoded, work), replies, strict=True)
         ]

@@ -45,5 +45,5 @@ def as_messages(prompt: Prompt, controls: re.Pattern[str]) -> list[dict[str, str
     ]
 
 
-def first_line(reply: str) -> str:
-    return reply.strip().partition("\n")[0].strip()
+def trimmed(reply: str, *, one_line: bool) -> str:
+    return reply.strip().partition("\n")[0].strip() if one_line else reply.strip()

@@ -11,7 +11,7 @@ from potard.config import Settings
 from potard.errors import PotardError, QuestionError
 from potard.prompts import Prompt
 from potard.records import ModelCall
-from potard.tools.language.model import as_messages, control_pattern, first_line
+from potard.tools.language.model import as_messages, control_pattern, trimmed
 
 ALTERNATIVES = 20  # The most that OpenAI's protocol allows.
 _CHARACTERS_PER_TOKEN = 2.5  # Its tokenizer is unknown; French technical text is the worst case.
@@ -52,8 +52,10 @@ class RemoteModel(ABC):
         self, prompts: Sequence[Prompt], max_tokens: int, *, one_line: bool = False
     ) -> list[ModelCall]:
         calls = self._pool.map(lambda prompt: self._call(prompt, max_tokens, ()), prompts)
-        trim = first_line if one_line else str.strip
-        return [call.model_copy(update={"reply": trim(call.reply)}) for call in calls]
+        return [
+            call.model_copy(update={"reply": trimmed(call.reply, one_line=one_line)})
+            for call in calls
+        ]
 
     def score(self, prompts: Sequence[Prompt], labels: Sequence[str]) -> list[ModelCall]:
         calls = list(self._pool.map(lambda prompt: self._call(prompt, 1, labels), prompts))

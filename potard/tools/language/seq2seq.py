@@ -11,7 +11,7 @@ from potard.config import Settings
 from potard.prompts import Prompt
 from potard.records import ModelCall
 from potard.tools.hub import ModelFiles
-from potard.tools.language.model import first_line
+from potard.tools.language.model import trimmed
 from potard.tools.placement import Placement, choose_device
 from potard.tools.weights import load_tokenizer, load_weights
 
@@ -38,12 +38,18 @@ class Seq2SeqModel:
         self, prompts: Sequence[Prompt], max_tokens: int, *, one_line: bool = False
     ) -> list[ModelCall]:
         calls = []
-        trim = first_line if one_line else str.strip
         for prompt in prompts:
             tokens = self._tensor(self.encode(prompt))
             (reply,) = self._model.generate(tokens, max_new_tokens=max_tokens, do_sample=False)
             text = self.tokenizer.decode(reply, skip_special_tokens=True)
-            calls.append(_call(prompt, tokens, reply=trim(text), reply_tokens=len(reply) - 1))
+            calls.append(
+                _call(
+                    prompt,
+                    tokens,
+                    reply=trimmed(text, one_line=one_line),
+                    reply_tokens=len(reply) - 1,
+                )
+            )
         return calls
 
     @torch.inference_mode()

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -91,11 +90,9 @@ class LibraryPane(Pane):
     @on(Input.Submitted, "#search")
     def _search(self, event: Input.Submitted) -> None:
         def find(_job: jobs.Job) -> list[Evidence]:
-            retriever = self.workspace.potard().tools.retriever
-            wider = retriever.settings.model_copy(
-                update={"shortlist": 2 * _RESULTS, "sentences": _RESULTS}
-            )
-            return replace(retriever, settings=wider).search("", [event.value], wider.floor)[0].kept
+            wider = {"shortlist": 2 * _RESULTS, "sentences": _RESULTS}
+            tools = self.workspace.potard().tools.variant(retrieval=wider)
+            return tools.search("", [event.value], tools.settings.retrieval.floor)[0].kept
 
         if event.value.strip() and self._files:
             jobs.start(self, tr("Searching"), find, partial(self._found, event.value), replace=True)
