@@ -62,9 +62,10 @@ def code_revisions(answerer: Answerer) -> dict[str, str]:
 
 
 def _source(function: Callable[..., object]) -> bytes:
-    """Of its package, prompts included; of its lone module; or in a notebook, its own."""
+    """Of its package, prompts included; of its lone module; or in a script, its own."""
+    function = getattr(function, "func", function)  # A partial's.
     module = inspect.getmodule(function)
-    if module is None or not getattr(module, "__file__", None):
+    if module is None or module.__name__ == "__main__" or not hasattr(module, "__file__"):
         with suppress(OSError, TypeError):
             return inspect.getsource(function).encode()
         return b""

@@ -33,7 +33,7 @@ def check(
     if not doubts and flags != Flags():
         raise PotardError("Models and their settings go with --doubts.")
     read, checked = inspect_exam(exam, key=key, count_from=count_from)
-    if not doubts:
+    if not doubts or not read.keys:
         show(checked, checked_view, as_json=as_json)
         raise typer.Exit(bool(checked.defects))
     potard = flags.open()

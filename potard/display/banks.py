@@ -18,7 +18,11 @@ if TYPE_CHECKING:
 def checked_view(checked: Checked) -> Text:
     """The defects come last, where a long list leaves them on the screen."""
     parts = [plain(f"Not multiple-choice: {item}", "yellow") for item in checked.skipped]
-    for what, ids in (("No key", checked.unkeyed), ("Needs a picture", checked.pictures)):
+    is_defect = any(defect.kind == "no key" for defect in checked.defects)
+    for what, ids in (
+        ("No key", [] if is_defect else checked.unkeyed),
+        ("Needs a picture", checked.pictures),
+    ):
         if ids:
             named = "every question" if len(ids) == checked.questions else ", ".join(ids)
             parts.append(plain(f"{what}: {named}", "yellow"))

@@ -90,8 +90,8 @@ _ANCHOR = re.compile(
     rf"|\b{_EXCEPT}\s*(?:[.:,;?…]|$)|^l[ae]s?quel(?:le)?s?\s*[?.:]"
 )
 _ASIDE = re.compile(
-    r"(?i)\((?:une?|1|plusieurs|one|only|select|choose) [^()]{0,30}"
-    r"\b(?:r[ée]ponse|answer|apply)[^()]{0,20}\)"
+    r"(?i)\((?:(?:une?|1|ou|plusieurs|seule|bonnes?|one|only|or|more) )+(?:r[ée]ponses?|answers?)"
+    r"(?: (?:exacte|juste|correcte|possible|attendue)s?)?\)"
 )
 _OPENS_WHAT_FOLLOWS = re.compile(r"(?:\b(?:l[ae]s?|une?|des?|the|qui) |\b[ld]')$")
 

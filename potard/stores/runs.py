@@ -83,7 +83,6 @@ class Run:
 
     def tally(self) -> Tally:
         """Many times quicker than reading and scoring it."""
-        _ = self.manifest
         keys = {own.id: own.key for own in _read_lines(_Brief, self._exam)}
         choices = {own.id: own.choice for own in _read_lines(_Brief, self._answers)}
         hits = [choice == keys[name] for name, choice in choices.items() if keys.get(name)]

@@ -37,11 +37,11 @@ class Study:
         ((trace,),) = self._database.rows("SELECT trace FROM asked WHERE id = ?", asked)
         return Trace.model_validate_json(trace)
 
-    def attempt(self, card: Keyed, points: float) -> None:
+    def attempt(self, item: Keyed, points: float) -> None:
         self._write(
             "INSERT INTO attempts (name, card, points) VALUES (?, ?, ?)",
-            case_identity(card.question),
-            card.model_dump_json(),
+            case_identity(item.question),
+            item.model_dump_json(),
             points,
         )
 

@@ -12,9 +12,9 @@ from potard.records import Dropped, Retrieval
 from potard.stores.library import Library
 from potard.stores.vectors import VectorIndex, Vectors
 from potard.terms import terms
+from potard.tools.candidates import Candidates, Sentence, Shares
 from potard.tools.embedding.embedder import Embedder
 from potard.tools.embedding.static import StaticEmbedder
-from potard.tools.pool import Sentence, off_topic, sentences_of
 
 # Results are cached: raise this when a change here, or in what it calls, alters them.
 VERSION = 2
@@ -23,7 +23,6 @@ _DROPPED_SHOWN = 3
 _USUAL_CHARACTERS = 80
 _LENGTH_PENALTY = 0.15
 _OFF_TOPIC_PENALTY = 0.6
-_BESIDE = ThreadPoolExecutor()
 
 
 @dataclass(frozen=True)
@@ -38,28 +37,37 @@ class Retriever:
         """Evidence for each claim about a topic. The claims share one pool of sentences."""
         # One query per claim: a single query tends to return passages about only one of them.
         queries = [f"{topic} {claim}".strip() for claim in claims]
-        # The embedder reads them on another core, while this one searches.
-        meanings = _BESIDE.submit(self.embedder.embed_queries, queries)
-        coarse = self.static.embed(queries) if self.static else meanings.result()
-        rarities = [self.library.rarities(terms(query)) for query in queries]
-        sentences = sentences_of(self.library.passages(self._first_stage(coarse, rarities)))
-        if not sentences:
-            return [Retrieval(query=query) for query in queries]
-        coverage = np.array([[s.coverage(query) for s in sentences] for query in rarities])
-        if self.settings.lexical:
-            others = off_topic(sentences, self.library.rarities(terms(topic)))
-            coverage -= [_OFF_TOPIC_PENALTY * (sentence.row in others) for sentence in sentences]
-        if self.settings.shortlist:
-            chosen = self._shortlist(sentences, claims, coverage)
-            sentences = [sentences[n] for n in chosen]
-            coverage = coverage[:, chosen]
-        vectors = self.embedder.embed([sentence.in_context for sentence in sentences])
+        with ThreadPoolExecutor(1) as beside:  # The embedder reads them while the search goes on.
+            meanings = beside.submit(self.embedder.embed_queries, queries)
+            coarse = self.static.embed(queries) if self.static else meanings.result()
+            sentences, coverage = self._candidates(topic, claims, coarse)
+            if not sentences:
+                return [Retrieval(query=query) for query in queries]
+            vectors = self.embedder.embed([sentence.in_context for sentence in sentences])
         cosines = meanings.result() @ vectors.T
         relevance = (cosines + coverage) / 2 if self.settings.lexical else cosines
         return [
             self._select(query, list(zip(sentences, row.tolist(), strict=True)), floor)
             for query, row in zip(queries, relevance, strict=True)
         ]
+
+    def _candidates(
+        self, topic: str, claims: Sequence[str], queries: Vectors
+    ) -> tuple[list[Sentence], Shares]:
+        """The sentences for the embedder to read, and each one's score by its words."""
+        subject = self.library.rarities(terms(topic))
+        rarities = [self.library.rarities(terms(claim)) for claim in claims]
+        words = [subject | own for own in rarities]
+        found = Candidates(self.library.passages(self._first_stage(queries, words)))
+        if not found.sentences:
+            return [], np.empty(0)
+        coverage = np.array([found.coverage(query) for query in words])
+        if self.settings.lexical:
+            coverage -= _OFF_TOPIC_PENALTY * found.off_topic(subject, rarities)
+        if not self.settings.shortlist:
+            return found.sentences, coverage
+        chosen = self._shortlist(found.sentences, claims, coverage)
+        return [found.sentences[n] for n in chosen], coverage[:, chosen]
 
     def _first_stage(self, queries: Vectors, words: list[dict[str, float]]) -> list[int]:
         """The nearest passages and the best by BM25. Their scores are fused on the sentences."""
@@ -71,7 +79,7 @@ class Retriever:
         return list(dict.fromkeys(row for ranking in rankings for row in ranking))
 
     def _shortlist(
-        self, sentences: list[Sentence], claims: Sequence[str], coverage: Vectors
+        self, sentences: list[Sentence], claims: Sequence[str], coverage: Shares
     ) -> list[int]:
         """Each claim's few sentences that are worth the embedder's time."""
         texts = [sentence.text for sentence in sentences]

@@ -5,6 +5,8 @@ import re
 _BOUNDARY = re.compile(
     # After a full stop and before a capital, but not after an initial ("S. Typhi").
     r"(?<=[.!?…])(?<!\s[A-Z]\.)(?<!^[A-Z]\.)\s+(?=[A-ZÀ-Ý«\"(])"
+    # The same after a footnote's mark.
+    r"|(?<=[.!?][¹²³⁴-⁹])\s+(?=[A-ZÀ-Ý])"
     # At a line break, unless the next line only continues a wrapped one.
     r"|\n\s*\n|\n(?![ \t]*[a-zà-ÿµμ(])"
 )

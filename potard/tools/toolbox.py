@@ -185,23 +185,10 @@ class Toolbox:
     def search(self, topic: str, claims: Sequence[str], floor: float) -> list[Retrieval]:
         """The retriever's results, from the cache while the library has not changed."""
         self.vectors.check()
-        setup = [
-            self.library.state,
-            self.library.fact("embedded"),
-            self.embedder_placement.revision,
-        ]
+        library = (self.library.state, self.library.fact("embedded"))
+        setup = (VERSION, self.embedder_placement.revision, self.settings.retrieval.model_dump())
         (found,) = self.results.through(
-            [
-                [
-                    "search",
-                    VERSION,
-                    setup,
-                    self.settings.retrieval.model_dump(),
-                    topic,
-                    claims,
-                    floor,
-                ]
-            ],
+            [("search", library, setup, topic, claims, floor)],
             lambda _: [_RETRIEVALS.dump_json(self.retriever.search(topic, claims, floor))],
         )
         return _RETRIEVALS.validate_json(found)

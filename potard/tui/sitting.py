@@ -11,27 +11,27 @@ from potard.stores.study import Study
 class Sitting:
     """It goes on where the last one stopped: the unseen questions, then the missed."""
 
-    def __init__(self, study: Study, cards: list[Keyed]) -> None:
+    def __init__(self, study: Study, items: list[Keyed]) -> None:
         self._study = study
-        self._cards = {case_identity(card.question): card for card in cards}
+        self._items = {case_identity(item.question): item for item in items}
         points = study.points()
-        self.points = {name: points[name] for name in self._cards if name in points}
+        self.points = {name: points[name] for name in self._items if name in points}
         """Of the latest attempt at each question that has been tried."""
-        waiting = [name for name in self._cards if points.get(name, 0) < 1]
-        self.queue = deque(sorted(waiting, key=points.__contains__) or self._cards)
+        waiting = [name for name in self._items if points.get(name, 0) < 1]
+        self.queue = deque(sorted(waiting, key=points.__contains__) or self._items)
 
     def __len__(self) -> int:
-        return len(self._cards)
+        return len(self._items)
 
     @property
     def current(self) -> Keyed | None:
-        return self._cards[self.queue[0]] if self.queue else None
+        return self._items[self.queue[0]] if self.queue else None
 
     def submit(self, ticked: Labels) -> float:
         """Mark the current question. Unless it is all right, it comes back at the end."""
         name = self.queue[0]
-        points = exam_points(ticked, self._cards[name].labels)
-        self._study.attempt(self._cards[name], points)
+        points = exam_points(ticked, self._items[name].labels)
+        self._study.attempt(self._items[name], points)
         self.points[name] = points
         self.queue.popleft()
         if points < 1:

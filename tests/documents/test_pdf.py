@@ -27,7 +27,7 @@ def write_handout(path, *pages):
     for page in pages:
         pdf.add_page()
         for number, line in enumerate(page):
-            pdf.put(line.lstrip("# "), 50 + 9 * number, 16 if line.startswith("#") else 11)
+            pdf.put(line.lstrip("# "), 22 + 6 * number, 16 if line.startswith("#") else 11)
     pdf.output(path)
     return path
 
@@ -42,6 +42,7 @@ def test_headings_are_titles_margins_are_dropped_and_sentences_are_whole(tmp_pat
     second = ["moelle osseuse. Il y reste.", "# Zinc", "- Alopécie", "- Agueusie"]
     passages = read_passages(write_handout(tmp_path / "a.pdf", first, second))
     assert [(p.page, p.title, p.text) for p in passages] == [
+        (1, "a", "Faculté de pharmacie"),
         (
             1,
             "Fer",
@@ -53,9 +54,21 @@ def test_headings_are_titles_margins_are_dropped_and_sentences_are_whole(tmp_pat
     ]
 
 
-def test_doses_that_end_pages_are_not_taken_for_a_footer(tmp_path):
-    path = write_handout(tmp_path / "a.pdf", ["Dose : 1 g."], ["Dose : 2 g."])
-    assert [p.text for p in read_passages(path)] == ["Dose : 1 g.", "Dose : 2 g."]
+def test_text_at_a_pages_edge_is_not_taken_for_a_header(tmp_path):
+    pages = [[f"Dose : {n} g.", f"- {n}0 °C au plus."] for n in (1, 2, 3)]
+    passages = read_passages(write_handout(tmp_path / "a.pdf", *pages))
+    assert [p.text.split("\n")[-2:] for p in passages] == pages
+
+
+def test_rows_of_a_table_stay_apart(tmp_path):
+    pdf = FPDF()
+    pdf.add_page()
+    pdf.set_font("helvetica")
+    for y, row in {100: ("morphine", "naloxone"), 106: ("fer", "déféroxamine")}.items():
+        pdf.text(20, y, row[0])
+        pdf.text(110, y, row[1])
+    pdf.output(tmp_path / "a.pdf")
+    assert read_passages(tmp_path / "a.pdf")[0].text == "morphine naloxone\nfer déféroxamine"
 
 
 @pytest.mark.parametrize(
@@ -64,6 +77,7 @@ def test_doses_that_end_pages_are_not_taken_for_a_footer(tmp_path):
         ("10^3^ UFC/mL", "10³ UFC/mL"),
         ("10^-12^ mol/L", "10⁻¹² mol/L"),
         ("Na^+^/K^+^/2Cl^-^", "Na⁺/K⁺/2Cl⁻"),
+        ("L'iode ^131^I", "L'iode ¹³¹I"),
         ("t^0,5^ en min", "t^(0,5) en min"),
         ("Au 1^er^ jour, 103 mg", "Au 1er jour, 103 mg"),
     ],

@@ -36,6 +36,7 @@ GRIDS = [
     "CORRIGÉ DE L'ÉPREUVE\n1:AC 2:B",
     "Correction\nQCM 1\nItem A : Vrai\nItem B : Faux\nItem C : Vrai\nQCM 2\nA ❌ non\nB ✅\nC ❌",
     "Correction\nQCM 1\nA, C. VRAI\nB. FAUX\nQCM 2\nB. VRAI\nA et C. FAUX",
+    "Correction\nQCM 1\n**A et C. True**\nB. **False**\nQCM 2\nA) Faux B) Vrai C) Faux",
     "# Corrigé\n1:AC 2:B\n\n## Conseils\n1) Relire.\n2) Dormir.",
 ]
 

@@ -48,6 +48,21 @@ def test_evidence_comes_from_under_the_heading_that_names_the_topic(tmp_path):
     assert place(answer.evidence["a"]) == "cours.md, Glycopeptides"
 
 
+def test_heading_that_only_introduces_the_topic_hides_no_evidence(tmp_path):
+    (tmp_path / "cours.md").write_text(
+        "# Antibiotiques\nUn antibiotique agit sur les bactéries.\n"
+        "# Aminosides\nLa gentamicine est ototoxique.\n# Cyclines\nElles colorent les dents.",
+        "utf-8",
+    )
+    potard = Potard(preset="quick")
+    potard.index(tmp_path / "cours.md")
+    answer = potard.ask(
+        "Concernant les antibiotiques :\nA. La gentamicine est ototoxique\n"
+        "B. Les cyclines colorent les dents"
+    )
+    assert [answer.evidence[label].title for label in "ab"] == ["Aminosides", "Cyclines"]
+
+
 def test_near_duplicate_is_dropped(tmp_path):
     (tmp_path / "a.txt").write_text("Lithium is cleared by the kidney.\nThe sky is blue today.")
     (tmp_path / "b.txt").write_text("LITHIUM is cleared by the kidneys!")

@@ -20,7 +20,10 @@ from potard.documents.pdf.line import Line
 _HYPHEN = "\x02"
 _LINE = re.compile(r"\S(?:[^\r\n\x02]|\x02(?=[a-zà-ÿ]{2}))*\x02?")
 _MAY_BE_RAISED = re.compile(r"[\d+−–\x02-]")
-_EDGE = 0.12
+# In sizes of the type beside it: an exponent's size and rise, and how far a line may go on from it.
+_EXPONENT_SIZE = 0.9
+_LEAST_RISE, _MOST_RISE = 0.15, 0.7
+_MOST_GAP = 2
 
 
 class _Glyph(NamedTuple):
@@ -31,11 +34,13 @@ class _Glyph(NamedTuple):
     y: float
 
     def is_raised_from(self, base: "_Glyph") -> bool:
-        return self.size < 0.9 * base.size and 0.15 < (self.up - base.up) / base.size < 0.8
+        rise = (self.up - base.up) / base.size
+        return self.size < _EXPONENT_SIZE * base.size and _LEAST_RISE < rise < _MOST_RISE
 
     def is_beside(self, last: "_Glyph") -> bool:
         size = max(self.size, last.size)
-        return abs(self.up - last.up) < 0.6 * size and 0 <= self.along - last.along < 2 * size
+        is_level = abs(self.up - last.up) < _MOST_RISE * size
+        return is_level and 0 <= self.along - last.along < _MOST_GAP * size
 
 
 class Page:
@@ -54,12 +59,13 @@ class Page:
                 next((n for n in way if self._text[n].isalpha()), start) for way in both_ways
             )
             first, last = map(self._glyph, letters)
-            height = (first.y - self._bottom) / (self._top - self._bottom or 1)
             text = re.sub("[\r\n]", "", "".join(self._pieces(start, end))).replace(_HYPHEN, "-")
             yield Line(
                 text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore"),
                 round(min(first.size, last.size), 1),
-                not _EDGE < height < 1 - _EDGE,
+                round(self._glyph(end - 1).along - self._glyph(start).along),
+                round(self._top - first.y),
+                round(first.y - self._bottom),
             )
 
     def _spans(self) -> list[tuple[int, int]]:
@@ -79,7 +85,7 @@ class Page:
             base = next(n for n in range(first - 1, start - 1, -1) if not text[n].isspace())
             if first >= done and self._is_raised(first, base):
                 stop = next((n for n in range(first, end) if not self._is_raised(n, base)), end)
-                yield text[done : base + 1] + raised(text[first:stop].replace(_HYPHEN, "-"))
+                yield text[done:first] + raised(text[first:stop].replace(_HYPHEN, "-"))
                 done = stop
         yield text[done:end]
 

@@ -7,5 +7,7 @@ class Line(NamedTuple):
     text: str
     size: float
     """Of its letters, in points."""
-    is_at_edge: bool
-    """Whether it is where a header or a footer would be."""
+    width: float
+    above: float
+    below: float
+    """With `above`, its distances to the page's edges."""

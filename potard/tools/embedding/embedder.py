@@ -25,14 +25,13 @@ class Embedder:
             self.tokenizer = Tokenizer.from_file(str(placement.int8 / "tokenizer.json"))
             # On sentences, a batch to each core is faster than each batch on all of them.
             self._run = Session(placement.int8, threads=1)
-            cores = placement.threads or os.cpu_count()
+            self._cores = placement.threads or os.cpu_count()
         else:
             from potard.tools.embedding.plain import SentenceModel
 
             model = SentenceModel(placement.files.folder, placement.device)
             self.tokenizer, self._run = model.tokenizer, model.run
-            cores = 1
-        self._pool = ThreadPoolExecutor(cores)
+            self._cores = 1
         self.tokenizer.encode_special_tokens = True  # "</s>" in a document is text.
         config = read_json(placement.files.folder / "config_sentence_transformers.json")
         self._query_prompt = config.get("prompts", {}).get("query") or ""
@@ -47,7 +46,8 @@ class Embedder:
 
     def embed_tokens(self, rows: Sequence[Sequence[int]]) -> Vectors:
         groups = list(batches([len(row) for row in rows]))[::-1]  # The slowest first.
-        results = self._pool.map(lambda group: self._run(*pad([rows[n] for n in group]))[0], groups)
+        with ThreadPoolExecutor(self._cores) as pool:
+            results = pool.map(lambda group: self._run(*pad([rows[n] for n in group]))[0], groups)
         vectors = dict(zip(chain(*groups), chain(*results), strict=True))
         return np.array([vectors[n] for n in range(len(rows))], np.float32)
 

@@ -137,7 +137,8 @@ class Indexer:
             # Only a PDF: lxml crashes if a stream that one thread began goes on in another.
             return list(sections) if kind_of(path) == ".pdf" else sections
 
-        with ThreadPoolExecutor(_READ_AHEAD) as pool:
+        pool = ThreadPoolExecutor(_READ_AHEAD)
+        try:
             submitted = (pool.submit(begin, path) for path in changed)
             begun = deque(islice(submitted, _READ_AHEAD))
             for done, (path, digest) in enumerate(changed.items()):
@@ -145,6 +146,8 @@ class Indexer:
                 with _noting(report):
                     self._put(str(path), digest, begun.popleft().result, known, report)
                 begun.extend(islice(submitted, 1))
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
 
     def _load(self, loader: "BaseLoader", known: dict[str, str], report: IndexReport) -> None:
         for source, sections in loaders.load(loader).items():

@@ -64,25 +64,24 @@ class PracticePane(Pane):
 
     def enter(self) -> None:
         self._tally()
-        self.FIRST_FOCUS = (
-            "EvidenceList"
-            if self._marked
-            else "SelectionList"
-            if self._sitting.current
-            else "Input"
-        )
-        super().enter()
+        waiting = "SelectionList" if self._sitting.current else "Input"
+        self.query("EvidenceList" if self._marked else waiting).first().focus()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        path = typed_path(event.value) if event.value.strip() else SAMPLE / "exam.txt"
-        jobs.start(self, tr("Reading"), lambda _: read_exam(path), self._begin)
+        self._read(event.value)
 
     @on(Paste)
     @on(PaperInput.Pasted)
     def _read_pasted(self, event: Paste | PaperInput.Pasted) -> None:
-        jobs.start(
-            self, tr("Reading"), lambda _: parse_exam(event.text, tr("The text")), self._begin
-        )
+        self._read(event.text)
+
+    def _read(self, text: str) -> None:
+        def read(_job: jobs.Job) -> Exam:
+            if len(text.strip().splitlines()) > 1:
+                return parse_exam(text, tr("The text"))
+            return read_exam(typed_path(text) if text.strip() else SAMPLE / "exam.txt")
+
+        jobs.start(self, tr("Reading"), read, self._begin)
 
     @on(Button.Pressed, "#missed")
     def _review(self) -> None:
@@ -99,15 +98,15 @@ class PracticePane(Pane):
     def action_go_on(self) -> None:
         if self._marked:
             self._present()
-        elif card := self._sitting.current:
+        elif item := self._sitting.current:
             with jobs.reporting(self.app):
-                self._submit(card, frozenset(self.query_one(SelectionList).selected))
+                self._submit(item, frozenset(self.query_one(SelectionList).selected))
 
     def _present(self) -> None:
         self._marked = None
-        card = self._sitting.current
-        self.set_classes("asking" if card else "")
-        question = card.question if card else None
+        item = self._sitting.current
+        self.set_classes("asking" if item else "")
+        question = item.question if item else None
         self.query_one("#stem", Static).update(
             stem_view(question) if question else tr("Every question is now right.")
         )
@@ -126,37 +125,37 @@ class PracticePane(Pane):
         self, event: SelectionList.SelectionHighlighted[str]
     ) -> None:
         """The list cuts a long option, so the one under the cursor is also shown whole."""
-        card = self._sitting.current
-        text = card.question.options.get(event.selection.value, "") if card else ""
+        item = self._sitting.current
+        text = item.question.options.get(event.selection.value, "") if item else ""
         self.query_one("#options", Static).update(
             plain(text if len(text) > self.size.width - 12 else "")
         )
 
-    def _submit(self, card: Keyed, ticked: Labels) -> None:
+    def _submit(self, item: Keyed, ticked: Labels) -> None:
         points = self._sitting.submit(ticked)
-        self._marked = card
+        self._marked = item
         self.set_classes("marked")
         outcome = tr(
             "Points: {:g}. Official key: {}. You ticked: {}.",
             points,
-            letters(card.key),
+            letters(item.key),
             letters(ticked),
         )
         self.query_one("#outcome", Static).update(
             Text(outcome, "bold green" if points == 1 else "bold red")
         )
-        self._explain(card, ticked, None)
+        self._explain(item, ticked, None)
         self.enter()
 
         def find(_job: jobs.Job) -> dict[str, Evidence]:
-            return self.workspace.potard().evidence(card.question)
+            return self.workspace.potard().evidence(item.question)
 
         jobs.start(
-            self, tr("Finding evidence"), find, partial(self._explain, card, ticked), replace=True
+            self, tr("Finding evidence"), find, partial(self._explain, item, ticked), replace=True
         )
 
-    def _explain(self, card: Keyed, ticked: Labels, found: dict[str, Evidence] | None) -> None:
-        if card is not self._marked:
+    def _explain(self, item: Keyed, ticked: Labels, found: dict[str, Evidence] | None) -> None:
+        if item is not self._marked:
             return
         remarks = {
             (True, True): tr("right"),
@@ -166,16 +165,16 @@ class PracticePane(Pane):
         }
         width = max(map(len, remarks.values()))
         rows = []
-        for label, text in card.question.options.items():
-            is_right = (label in ticked) == (label in card.key)
+        for label, text in item.question.options.items():
+            is_right = (label in ticked) == (label in item.key)
             evidence = (found or {}).get(label)
-            remark = remarks[label in ticked, label in card.key]
+            remark = remarks[label in ticked, label in item.key]
             box = "[x]" if label in ticked else "[ ]"
             margin = Text(
                 f"{box} {label.upper()} {remark:<{width}}", "green" if is_right else "red"
             )
             quote = (
-                None if found is None else evidence_view(evidence, f"{card.question.stem} {text}")
+                None if found is None else evidence_view(evidence, f"{item.question.stem} {text}")
             )
             rows.append((beside(margin, lines([plain(text), quote])), evidence))
         self.query_one(EvidenceList).show(rows)

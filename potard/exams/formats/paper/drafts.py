@@ -7,7 +7,7 @@ from itertools import chain, takewhile
 
 from potard.exams.formats.paper import key_lines, marks
 from potard.exams.formats.paper.labels import Labelled, is_upper
-from potard.exams.formats.paper.lines import Line
+from potard.exams.formats.paper.line import Line
 from potard.exams.question import LABELS
 
 # A line shorter than this was not ended by the page's edge.

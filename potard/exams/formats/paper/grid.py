@@ -9,7 +9,8 @@ from potard.errors import PotardError
 from potard.exams.formats.entry import Entry
 from potard.exams.formats.paper import key_lines, marks
 from potard.exams.formats.paper.drafts import Draft, drafts
-from potard.exams.formats.paper.lines import Line, read_lines
+from potard.exams.formats.paper.line import Line
+from potard.exams.formats.paper.lines import read_lines
 from potard.exams.formats.paper.options import Options, read_options
 
 _ROW_NAME = r"(?i:(?:questions?|qcm|n°|r[ée]ponses?|answers?|keys?)\W{0,4})?"

@@ -32,7 +32,10 @@ _UPPER = _letters("(?!Q[CR][MSU])[A-Z]+", "[A-Z]|[A-H]{2,8}")
 # A key in lower case ends its clause: "answer a call" has none.
 _LOWER = _letters(f"{_ASCENDING}|[a-z]", _ASCENDING) + r"(?=[*_` )\]]*(?:$|[.(:–—-]))"
 _LETTERS = re.compile(rf"[(\[`]?(?:[Oo]ption )?({_UPPER}|{_LOWER})")
-_WORD = re.compile(r"DE [^\W\d]|(?=[A-Z]{2})[A-H]*[I-Z]")
+# Like "CORRECTION DES QCM".
+_TITLE = re.compile(
+    r"\W*(?:CORR[A-ZÉ]+|R[ÉE]PONSES) (?:DE [A-Z]{2}|DE L\b|(?=[A-Z]{2})[A-H]*[K-Z])"
+)
 _SPAN = re.compile(r"([A-Z]) (?:à|to) ([A-Z])\b")
 _LABELLED = re.compile(r"(?:^|[;,] )([A-Z])[.)] \w\w")
 _TRUE, _FALSE = r"vraie?s?|true|exacte?s?|justes?", r"faux|fausses?|false|inexacte?s?"
@@ -55,7 +58,7 @@ def key_of(line: str) -> str | None:
     is_lower = line[0].islower()
     if is_lower and ":" not in cued["sign"]:  # "…déclenche une / réponse B mémoire"
         return None
-    if not has_sign and _WORD.match(cued["rest"]):  # "CORRECTION DES QCM"
+    if not has_sign and _TITLE.match(line):
         return None
     if (found := letters_of(cued["rest"])) is not None:
         return found

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from potard.exams.formats.paper import marks
-from potard.exams.formats.paper.lines import Line
+from potard.exams.formats.paper.line import Line
 from potard.exams.question import LABELS
 
 _LOOK_AHEAD = 8

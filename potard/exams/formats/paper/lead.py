@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from potard.exams.formats.paper import key_lines, marks
-from potard.exams.formats.paper.lines import Line
+from potard.exams.formats.paper.line import Line
 from potard.exams.question import Skipped
 
 _OWN_LINE = re.compile(r"[-•*|] ?|(?:[IVX]+|[a-h])[.)] ")

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from potard.exams.formats.paper import key_lines, marks
+from potard.exams.formats.paper.line import Line
 from potard.exams.formats.paper.pages import Placed, body_lines
 from potard.exams.formats.paper.verdicts import plain_verdicts
 from potard.exams.question import LABELS
@@ -20,19 +20,10 @@ _SECOND_LABEL = re.compile(r" \(?[b-hB-H](?:[.)]| -) ")
 _INLINE_STYLES = ("({})", "{})", "{}.", "{} -")
 
 
-class Line(NamedTuple):
-    place: str
-    text: str
-    option: re.Match[str] | None = None
-    """Its parts, if it looks like an option."""
-    ticked: bool = False
-    bold: bool = False
-
-
 def read_lines(text: str, source: str) -> list[Line]:
     lines: list[Line] = []
     side_by_side = 0  # How many options the lines just above have held, several to a line.
-    unmarked = _unmarked(plain_verdicts(body_lines(text, source)))
+    unmarked = plain_verdicts(_unmarked(body_lines(text, source)))
     for place, whole, _, ticked, bold in _with_cues_joined(unmarked):
         parts = _split_inline(whole, side_by_side) if _SECOND_LABEL.search(whole) else [whole]
         for part in parts:

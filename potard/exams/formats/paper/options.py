@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from potard.exams.formats.paper.key_lines import VERDICT
-from potard.exams.formats.paper.lines import Line
+from potard.exams.formats.paper.line import Line
 from potard.exams.question import LABELS
 
 _TICK = re.compile(r"(?: ?[✓✔✅]\ufe0f?| \*| [(\[](?i:correct|bonne réponse|vrai)[)\]])$")
