@@ -18,7 +18,6 @@ Rarities = Mapping[str, float]
 """A text's terms, each with its inverse document frequency."""
 Shares = NDArray[np.float64]
 
-# The stem of "néphrotoxique" only begins that of "néphrotoxicité". From this length, they are one.
 _ROOT_LETTERS = 6
 _TITLE_WEIGHT = 0.7
 _NAMING_SHARE = 0.5
@@ -73,7 +72,7 @@ class _Holders:
         held = np.zeros((len(query), self._size), bool)
         for row, term in zip(held, query, strict=True):
             alike = self._by_root.get(term[:_ROOT_LETTERS], ())
-            row[[n for own, n in alike if own.startswith(term) or term.startswith(own)]] = True
+            row[[n for own, n in alike if _are_akin(own, term)]] = True
         return held
 
 
@@ -114,6 +113,11 @@ class Candidates:
         if max(spoken) < _NAMING_SHARE:
             return nothing
         return np.array([~is_about & ~self._titles.of(claim).any(0) for claim in claims])
+
+
+def _are_akin(one: str, other: str) -> bool:
+    """Of two stems with one root: the stemmer parts "néphrotoxique" from "néphrotoxicité"."""
+    return one.startswith(other[:-1]) or other.startswith(one[:-1])
 
 
 def _shares(query: Rarities, held: NDArray[Any]) -> Shares:
