@@ -11,6 +11,8 @@ os.environ.update(
     ORT_DISABLE_TELEMETRY="1",
     RAY_USAGE_STATS_ENABLED="0",
 )
+# After each product, NumPy's threads would spin for milliseconds on the cores that a model needs.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
 
 if TYPE_CHECKING:
     from potard.agent.state import State as State

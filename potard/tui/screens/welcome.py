@@ -9,7 +9,7 @@ from potard.tui.keys import bind
 
 # Gigabytes to download (for the unmeasured, estimated from their parameters), and EMR
 # on FrenchMedMCQA dev as docs/results.md gives it.
-PRESETS = {"quick": (0.5, 26.6), "small": (3.9, 28.9), "strong": (9, None), "paper": (6, None)}
+PRESETS = {"quick": (0.5, 26.3), "small": (3.9, 27.6), "strong": (9, None), "paper": (6, None)}
 
 
 class WelcomeScreen(ModalScreen[tuple[str, bool]]):
