@@ -14,7 +14,7 @@ from benchmarks.timing import environment
 from potard.home import Home
 
 EMPTY_EDITOR = "or a whole paper"
-_PATIENCE = 60
+_PATIENCE = 20
 
 
 class Terminal:
@@ -32,7 +32,7 @@ class Terminal:
                 [self._device], [self._device] if typed else [], [], left
             )
             if not output and not room:
-                raise TimeoutError(text)
+                raise TimeoutError(f"{text} is not in {seen[-2000:]!r}")
             if room:
                 typed = typed[os.write(self._device, typed[:4096]) :]
             if output:

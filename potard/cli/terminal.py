@@ -1,5 +1,6 @@
 """Writing to the terminal: results to stdout, everything else to stderr."""
 
+import json
 import logging
 import sys
 import time
@@ -50,19 +51,19 @@ def read_input(invitation: str) -> str:
 
 
 def emit(lines: Iterable[str]) -> None:
-    """Data for another program: UTF-8, whatever the locale."""
+    """Data for another program: UTF-8, whatever the locale. A file's name may not be."""
     if sys.stdout.isatty():
         lines = map(harmless, lines)
-    sys.stdout.buffer.writelines(line.encode() for line in lines)
+    sys.stdout.buffer.writelines(line.encode(errors="backslashreplace") for line in lines)
     sys.stdout.buffer.flush()
 
 
 def show(result: _Result, view: Callable[[_Result], RenderableType], *, as_json: bool) -> None:
     """Print a result: through its view, or as JSON. A view that is a string is never wrapped."""
     if as_json:
-        from pydantic_core import to_json
+        from pydantic_core import to_jsonable_python
 
-        emit([to_json(result).decode(), "\n"])
+        emit([json.dumps(to_jsonable_python(result), ensure_ascii=False), "\n"])
     elif isinstance(shown := view(result), str):
         emit([shown, "\n"] if shown else [])
     else:

@@ -93,6 +93,12 @@ def test_index_lists_and_removes(cli):
     ]
 
 
+def test_json_names_a_skipped_file_whose_name_is_not_utf_8(cli, tmp_path):
+    (tmp_path / "cours").mkdir()
+    (name := tmp_path / "cours/sch\udce9ma.png").touch()
+    assert json.loads(cli("index", tmp_path / "cours", "--json").out)["skipped"] == [str(name)]
+
+
 def test_demo_answers_the_sample_and_leaves_the_users_library_alone(cli, home):
     result = cli("demo", "--preset", "quick")
     assert (result.status, result.out.count("Official key: ")) == (0, 10)
