@@ -42,7 +42,9 @@ class RunsPane(Pane):
         yield DataTable(cursor_type="row")
 
     def on_mount(self) -> None:
-        self.query_one(DataTable).add_columns(tr("Run"), tr("Answered"), "EMR", "")
+        # A cell that is drawn before its column has been measured would stay cut short.
+        for label, width in {tr("Run"): 40, tr("Answered"): 13, "EMR": 5, "": 10}.items():
+            self.query_one(DataTable).add_column(label, width=width)
 
     def enter(self) -> None:
         super().enter()
