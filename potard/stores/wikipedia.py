@@ -61,7 +61,7 @@ def download(
                 kept = new[: None if limit is None else limit - mark.articles]
                 seen.update(article[0] for article in kept)
                 mark.size = _append(target, kept)
-                mark.articles = mark.articles + len(kept)
+                mark.articles += len(kept)
                 if kept == new:
                     mark.pending[category] = more
                     if not more:

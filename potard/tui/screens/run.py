@@ -73,10 +73,8 @@ class RunScreen(Screen[None]):
     def _filter(self) -> None:
         loaded = self._loaded
         kind = self.query_one(Select).selection
-        wanted, wrong_only = (
-            fold(self.query_one(Input).value),
-            self.query_one("#wrong", Checkbox).value,
-        )
+        wanted = fold(self.query_one(Input).value)
+        wrong_only = self.query_one("#wrong", Checkbox).value
         self._shown = [
             question
             for question in loaded.exam.questions
